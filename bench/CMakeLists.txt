@@ -1,0 +1,5 @@
+find_package(benchmark CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(textmill_bench ${sources})
+target_link_libraries(textmill_bench PRIVATE textmill_internal benchmark::benchmark_main)

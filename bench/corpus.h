@@ -1,0 +1,46 @@
+// The input of a benchmark. bench/run.sh passes it in the environment, so that textmill and its
+// peers read the same files.
+#ifndef TEXTMILL_BENCH_CORPUS_H_
+#define TEXTMILL_BENCH_CORPUS_H_
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "textmill/text_column.h"
+
+namespace textmill::bench {
+
+inline constexpr size_t kBatchRows = 1024;
+
+template <class T>
+T Must(absl::StatusOr<T> result) {
+  if (!result.ok()) throw std::runtime_error(result.status().ToString());
+  return *std::move(result);
+}
+
+// The value of BENCH_<name>, or `otherwise`. Throws if there is neither.
+std::string Setting(const std::string& name, const char* otherwise = nullptr);
+
+// The lines of the UTF-8 file that BENCH_ROWS names.
+class Corpus {
+ public:
+  Corpus();
+  Corpus(const Corpus&) = delete;
+
+  TextColumn rows() const { return rows_; }
+  size_t bytes() const { return text_.size() - rows_.size(); }
+  // The rows in runs of BENCH_BATCH_ROWS, by default kBatchRows.
+  std::vector<TextColumn> Batches() const;
+
+ private:
+  std::string text_;
+  std::vector<TextRef> rows_;
+};
+
+}  // namespace textmill::bench
+
+#endif  // TEXTMILL_BENCH_CORPUS_H_

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for the named groups.
+# Usage: cmake/install_packages.sh build [test] [lint] [python]
+set -euo pipefail
+
+declare -A groups=(
+  [build]="g++ cmake ninja-build ccache pkg-config libabsl-dev libcli11-dev libdlpack-dev
+           libfast-float-dev libhwy-dev libicu-dev libre2-dev libsimdjson-dev libxxhash-dev
+           libzstd-dev zlib1g-dev"
+  [test]="libbenchmark-dev libgmock-dev libgtest-dev"
+  [lint]="clang-format-19 clang-tidy-19 shellcheck git"
+  [python]="python3-dev python3-venv ca-certificates"
+)
+
+wanted=()
+for group in "$@"; do
+  read -r -d '' -a packages <<<"${groups[$group]}" || true
+  wanted+=("${packages[@]}")
+done
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "This is not Debian, so textmill assumes that you have the likes of: ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
+  [[ $status == installed* ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+echo "Installing ${missing[*]}" >&2
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+((EUID == 0)) || apt=(sudo "${apt[@]}")
+"${apt[@]}" update >&2
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2

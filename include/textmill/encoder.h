@@ -1,0 +1,97 @@
+#ifndef TEXTMILL_ENCODER_H_
+#define TEXTMILL_ENCODER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "textmill/batch.h"
+#include "textmill/export.h"
+#include "textmill/monitor.h"
+#include "textmill/options.h"
+#include "textmill/padding.h"
+#include "textmill/text_column.h"
+#include "textmill/tokenizer.h"
+#include "textmill/truncation.h"
+
+namespace textmill {
+
+enum class IdType { kInt64, kInt32 };
+
+struct EncodeOptions {
+  static constexpr int64_t kLongestRow = int64_t{1} << 24;
+
+  std::optional<int64_t> max_length;
+  Side truncation_side = Side::kRight;
+  Padding padding = Padding::kLongest;
+  int64_t pad_to_multiple_of = 1;
+  Side padding_side = Side::kRight;
+  bool add_special_tokens = true;
+  bool split_special_tokens = false;
+  bool attention_mask = true;
+  std::optional<bool> token_type_ids;
+  IdType dtype = IdType::kInt64;
+  InvalidUtf8 invalid_utf8 = InvalidUtf8::kError;
+  int64_t threads = 1;
+
+  void Describe(OptionSet& set) {
+    set.AddRange("max_length", &max_length, 1, kLongestRow,
+                 "The most tokens in a row, special tokens included, which are kept. By default "
+                 "nothing is cut.");
+    set.AddChoice("truncation_side", &truncation_side, {"right", "left"},
+                  "The end of a long text that is cut.");
+    set.AddChoice("padding", &padding, {"longest", "max_length", "none"},
+                  "Pad to the batch's longest row or to max_length, or give flat input_ids and "
+                  "row_splits.");
+    set.AddRange("pad_to_multiple_of", &pad_to_multiple_of, 1, kLongestRow,
+                 "Round the padded width up to a multiple of this.");
+    set.AddChoice("padding_side", &padding_side, {"right", "left"}, "Where padding goes.");
+    set.Add("add_special_tokens", &add_special_tokens,
+            "Put the model's special tokens, such as [CLS] and [SEP], around each row.");
+    set.Add("split_special_tokens", &split_special_tokens,
+            "Treat strings such as [SEP] in the text as plain text.");
+    set.Add("attention_mask", &attention_mask, "Give attention_mask with padded rows.");
+    set.Add("token_type_ids", &token_type_ids,
+            "Give token_type_ids with padded rows. By default, if the model takes them.");
+    set.AddChoice("dtype", &dtype, {"int64", "int32"}, "The type of ids and masks.");
+    DescribeInvalidUtf8(set, &invalid_utf8);
+    DescribeThreads(set, &threads);
+  }
+};
+
+// A tokenizer with checked options. Immutable and cheap to copy; threads may share one.
+// Text that is not UTF-8 gives InvalidArgument, naming the row and the byte.
+class TEXTMILL_API Encoder {
+ public:
+  static absl::StatusOr<Encoder> Create(Tokenizer tokenizer, const EncodeOptions& options = {});
+
+  // Padded: "input_ids", "attention_mask" and perhaps "token_type_ids", each rows x width.
+  // Unpadded: the ragged "input_ids", with its offsets in "row_splits".
+  // Counters: "tokens" (padding aside), "unknown_tokens", "rows_cut" and "rows_repaired".
+  absl::StatusOr<Batch> EncodeBatch(TextColumn texts, const Monitor& monitor = {}) const;
+
+  // The ids of one text, never padded.
+  absl::StatusOr<std::vector<int32_t>> Encode(std::string_view text) const;
+
+  // As Encode(), without allocating. Returns how many ids the text has; if that is more than
+  // out.size(), the content of `out` is unspecified.
+  absl::StatusOr<size_t> EncodeInto(std::string_view text, std::span<int32_t> out) const;
+
+  const Tokenizer& tokenizer() const { return tokenizer_; }
+  const EncodeOptions& options() const { return options_; }
+
+ private:
+  Encoder(Tokenizer tokenizer, const EncodeOptions& options)
+      : tokenizer_(std::move(tokenizer)), options_(options) {}
+
+  Tokenizer tokenizer_;
+  EncodeOptions options_;
+};
+
+}  // namespace textmill
+
+#endif  // TEXTMILL_ENCODER_H_

@@ -1,0 +1,73 @@
+// The pool behind Buffer. Reusing a block saves the page faults of fresh memory, which would cost
+// more than filling it. It takes no lock, so a forked child can always use it.
+#include <sys/mman.h>
+
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <new>
+
+#include "textmill/buffer.h"
+
+namespace textmill::internal {
+namespace {
+
+constexpr size_t kAlignment = 64;
+constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kLargestPooled = size_t{16} << 20;
+constexpr size_t kBlocksPerSize = 16;
+#ifdef __SANITIZE_ADDRESS__
+constexpr size_t kMostIdleBytes = 0;  // Reuse would hide errors from the sanitizer.
+#else
+constexpr size_t kMostIdleBytes = size_t{48} << 20;
+#endif
+
+std::atomic<void*> idle_blocks[std::bit_width(kLargestPooled)][kBlocksPerSize];
+std::atomic<size_t> idle_bytes;
+
+bool IsPooled(size_t bytes) { return kMostIdleBytes != 0 && bytes <= kLargestPooled; }
+
+void AskForHugePages(Block block) {
+  const size_t skip = -reinterpret_cast<uintptr_t>(block.data) % kHugePage;
+  if (block.bytes < skip + kHugePage) return;
+  madvise(static_cast<char*>(block.data) + skip, (block.bytes - skip) / kHugePage * kHugePage,
+          MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+Block AcquireBlock(size_t min_bytes) {
+  size_t bytes = min_bytes;
+  if (IsPooled(bytes)) {
+    bytes = std::bit_ceil(std::max(bytes, kAlignment));
+    for (std::atomic<void*>& slot : idle_blocks[std::countr_zero(bytes)]) {
+      if (slot.load(std::memory_order_relaxed) == nullptr) continue;
+      if (void* data = slot.exchange(nullptr, std::memory_order_acquire)) {
+        idle_bytes.fetch_sub(bytes, std::memory_order_relaxed);
+        return {data, bytes};
+      }
+    }
+  }
+  const Block block{::operator new(bytes, std::align_val_t{kAlignment}), bytes};
+  AskForHugePages(block);
+  return block;
+}
+
+void ReleaseBlock(Block block) noexcept {
+  if (IsPooled(block.bytes)) {
+    const size_t before = idle_bytes.fetch_add(block.bytes, std::memory_order_relaxed);
+    if (before + block.bytes <= kMostIdleBytes) {
+      for (std::atomic<void*>& slot : idle_blocks[std::countr_zero(block.bytes)]) {
+        void* expected = slot.load(std::memory_order_relaxed);
+        if (expected == nullptr &&
+            slot.compare_exchange_strong(expected, block.data, std::memory_order_release)) {
+          return;
+        }
+      }
+    }
+    idle_bytes.fetch_sub(block.bytes, std::memory_order_relaxed);
+  }
+  ::operator delete(block.data, std::align_val_t{kAlignment});
+}
+
+}  // namespace textmill::internal

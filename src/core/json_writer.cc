@@ -1,0 +1,40 @@
+#include "core/json_writer.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "absl/strings/str_format.h"
+#include "unicode/utf8_codec.h"
+
+namespace textmill {
+
+JsonWriter& JsonWriter::Raw(std::string_view json) {
+  const bool first = out_.empty() || out_.back() == '{' || out_.back() == '[' || out_.back() == ':';
+  if (!first) out_ += ',';
+  out_ += json;
+  return *this;
+}
+
+JsonWriter& JsonWriter::Value(std::string_view text) {
+  if (!IsValidUtf8(text)) return Value(ReplaceInvalidUtf8(text));
+  Raw("\"");
+  for (const char c : text) {
+    if (c == '\n') {
+      out_ += "\\n";
+    } else if (static_cast<uint8_t>(c) < 0x20) {
+      absl::StrAppendFormat(&out_, "\\u%04x", c);
+    } else {
+      if (c == '"' || c == '\\') out_ += '\\';
+      out_ += c;
+    }
+  }
+  return End('"');
+}
+
+JsonWriter& JsonWriter::Value(double number) {
+  if (!std::isfinite(number)) return Value(std::monostate());
+  char digits[32];
+  return Raw({digits, std::to_chars(digits, std::end(digits), number).ptr});
+}
+
+}  // namespace textmill

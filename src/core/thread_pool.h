@@ -1,0 +1,29 @@
+#ifndef TEXTMILL_SRC_CORE_THREAD_POOL_H_
+#define TEXTMILL_SRC_CORE_THREAD_POOL_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+
+namespace textmill {
+
+// The cores that this process may run on.
+size_t CoreCount();
+
+// The value of a `threads` option, with 0 resolved.
+inline size_t ThreadCount(int64_t option) { return option == 0 ? CoreCount() : option; }
+
+// Runs `task(index, worker)` for each index below `count`, on up to `threads` threads. The caller
+// takes part as worker 0, and `worker` is below `threads`. Tasks start in order and must not wait
+// for later ones, since other threads may be busy or fail to start.
+//
+// After a failure no more tasks start, and the result is that of the lowest failed index, so it
+// does not depend on timing. An exception from a task is rethrown here.
+absl::Status ParallelFor(size_t threads, size_t count,
+                         absl::FunctionRef<absl::Status(size_t index, size_t worker)> task);
+
+}  // namespace textmill
+
+#endif  // TEXTMILL_SRC_CORE_THREAD_POOL_H_

@@ -1,0 +1,30 @@
+find_package(GTest CONFIG REQUIRED)
+
+# Tests spend their time in the library, so they are built for quick compiles.
+add_compile_options($<$<CONFIG:Release>:-O0>)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cc)
+add_library(textmill_test_support STATIC ${support})
+target_include_directories(textmill_test_support PUBLIC .)
+target_compile_definitions(textmill_test_support PRIVATE TEXTMILL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(textmill_test_support PUBLIC textmill_internal GTest::gmock_main)
+
+# One program a folder. `reference` needs outside data, so it is a suite of its own.
+foreach(module core unicode dataset clean tokenize batch cli capi reference)
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
+  if(sources)
+    add_executable(${module}_test ${sources})
+    target_link_libraries(${module}_test PRIVATE textmill_test_support)
+    add_test(NAME ${module} COMMAND ${module}_test --gtest_brief=1)
+  endif()
+endforeach()
+
+# Each public header must compile alone.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
+     ${PROJECT_SOURCE_DIR}/include/textmill/*.h)
+add_library(textmill_headers_alone OBJECT)
+target_link_libraries(textmill_headers_alone PRIVATE textmill)
+foreach(header IN LISTS headers)
+  file(CONFIGURE OUTPUT alone/${header}.cc CONTENT "#include <${header}>\n")
+  target_sources(textmill_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cc)
+endforeach()
