@@ -1,16 +1,61 @@
+include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+
+# textmill::textmill
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
      src/batch/*.cc capi/*.cc)
 add_library(textmill ${sources})
 add_library(textmill::textmill ALIAS textmill)
-target_compile_features(textmill PUBLIC cxx_std_20)
-target_compile_definitions(textmill PRIVATE TEXTMILL_VERSION="${PROJECT_VERSION}")
+
+textmill_find_libraries("${textmill_modules}")
+textmill_use_header(textmill dlpack/dlpack.h libdlpack-dev)
+textmill_use_header(textmill fast_float/fast_float.h libfast-float-dev)
+textmill_stop_if_missing()
+
+set(private_libraries absl::strings absl::str_format Threads::Threads ${textmill_module_targets})
+target_link_libraries(textmill PUBLIC absl::status absl::statusor PRIVATE ${private_libraries})
 target_include_directories(textmill
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(textmill
-  PUBLIC absl::status absl::statusor
-  PRIVATE absl::strings absl::str_format ICU::uc simdjson::simdjson ZLIB::ZLIB Threads::Threads
-          PkgConfig::textmill_hwy PkgConfig::textmill_re2 PkgConfig::textmill_zstd
-          PkgConfig::textmill_xxhash)
-set_target_properties(textmill PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF)
+target_compile_features(textmill PUBLIC cxx_std_20)
+target_compile_definitions(textmill PRIVATE TEXTMILL_VERSION="${PROJECT_VERSION}")
+# A section for each function lets --gc-sections drop the unused ones. A vendoring project that
+# names no build type would otherwise get an unoptimized library.
+target_compile_options(textmill PRIVATE
+  -ffunction-sections -fdata-sections "$<$<CONFIG:>:-O3;-DNDEBUG>")
+set_target_properties(textmill PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  DEFINE_SYMBOL ""
+  VERSION ${PROJECT_VERSION}
+  SOVERSION 0)
+
+# textmill::c, for projects in C alone. They can meet no C++ compile feature, and their linker does
+# not bring the C++ runtime.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+add_library(textmill_c INTERFACE)
+add_library(textmill::c ALIAS textmill_c)
+set_target_properties(textmill_c PROPERTIES EXPORT_NAME c)
+target_include_directories(textmill_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(textmill_c INTERFACE $<LINK_ONLY:textmill> ${cxx_runtime})
+
+# textmill_internal, for our own programs that reach below the public headers.
+add_library(textmill_internal INTERFACE)
+target_include_directories(textmill_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
+
+if(BUILD_SHARED_LIBS)
+  set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+  target_link_options(textmill PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  set_target_properties(textmill PROPERTIES LINK_DEPENDS ${exports})
+
+  # The shared library hides what those programs need, so they get an archive of its objects.
+  add_library(textmill_archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:textmill>)
+  target_include_directories(textmill_archive PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_compile_features(textmill_archive PUBLIC cxx_std_20)
+  target_link_libraries(textmill_archive PUBLIC absl::statusor ${private_libraries})
+  target_link_libraries(textmill_internal INTERFACE textmill_archive)
+else()
+  target_link_libraries(textmill_internal INTERFACE textmill ${private_libraries})
+endif()

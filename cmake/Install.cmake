@@ -1,0 +1,55 @@
+# Installs the library with its CMake package and pkg-config file, and describes it to CPack.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS textmill textmill_c EXPORT textmillTargets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/textmill TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+if(TARGET textmill_command)
+  install(TARGETS textmill_command)
+endif()
+
+# A program that links the archive must also link what the archive needs.
+if(NOT BUILD_SHARED_LIBS)
+  set(linked_modules ${textmill_modules})
+endif()
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/textmill)
+configure_file(cmake/textmillConfig.cmake.in package/textmillConfig.cmake @ONLY)
+write_basic_package_version_file(package/textmillConfigVersion.cmake
+                                 COMPATIBILITY SameMinorVersion)
+install(EXPORT textmillTargets NAMESPACE textmill:: DESTINATION ${package_dir})
+install(FILES cmake/Dependencies.cmake
+              ${PROJECT_BINARY_DIR}/package/textmillConfig.cmake
+              ${PROJECT_BINARY_DIR}/package/textmillConfigVersion.cmake
+        DESTINATION ${package_dir})
+
+# The archive's needs are in Requires and Libs, so that pkg-config serves it without --static.
+list(TRANSFORM linked_modules REPLACE ":.*" "" OUTPUT_VARIABLE pc_requires)
+list(JOIN pc_requires " " pc_requires)
+if(NOT BUILD_SHARED_LIBS)
+  list(TRANSFORM cxx_runtime PREPEND -l OUTPUT_VARIABLE pc_libs)
+  list(JOIN pc_libs " " pc_libs)
+endif()
+# Paths start from the file's own folder, so that an unpacked tarball works anywhere.
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_includedir ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/textmill.pc.in package/textmill.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/textmill.pc
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The textmill maintainers")
+  set(CPACK_PACKAGE_DESCRIPTION "The textmill command, and the library with its C and C++ headers.")
+  set(CPACK_PACKAGE_FILE_NAME
+      textmill-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  list(TRANSFORM linked_modules REPLACE ".*:" "" OUTPUT_VARIABLE depends)
+  list(APPEND depends libabsl-dev pkg-config)
+  list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+  include(CPack)
+endif()
