@@ -1,10 +1,13 @@
 #ifndef TEXTMILL_DATASET_H_
 #define TEXTMILL_DATASET_H_
 
+#include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -23,15 +26,43 @@ struct ReadOptions {
   bool header = true;
   std::optional<std::string> encoding;
   InvalidUtf8 invalid_utf8 = InvalidUtf8::kError;
+  std::optional<std::string> delimiter;
+  std::optional<bool> quoting;
+  bool decimal_comma = false;
+  int64_t skip_lines = 0;
+  int64_t max_row_bytes = int64_t{32} << 20;
 
   void Describe(OptionSet& set) {
     set.AddChoice("format", &format, {"csv", "tsv", "jsonl", "text"},
                   "The file format. By default the file's extension says.");
     set.Add("header", &header, "Whether the first row of a CSV or TSV file names the columns.");
-    set.Add("encoding", &encoding, "The files' encoding, such as windows-1252. By default UTF-8.");
+    set.Add("encoding", &encoding,
+            "The encoding of files with no byte-order mark, such as windows-1252. By default "
+            "UTF-8.");
     DescribeInvalidUtf8(set, &invalid_utf8);
+    set.Add("delimiter", &delimiter,
+            "The character between the fields of a CSV or TSV file, or \"tab\". By default the "
+            "first rows say.");
+    set.Add("quoting", &quoting,
+            "Whether double quotes enclose fields or are plain text. By default they enclose "
+            "fields, except that between tabs the way the file uses them says.");
+    set.Add("decimal_comma", &decimal_comma,
+            "Whether the numbers in a CSV or TSV file are written as 0,5 for 0.5.");
+    set.AddRange("skip_lines", &skip_lines, 0, std::numeric_limits<int64_t>::max(),
+                 "Lines to pass over at the start of each file, such as a title above the header.");
+    set.AddRange("max_row_bytes", &max_row_bytes, 1, int64_t{1} << 30,
+                 "The size of the longest row that a file may have. A longer one is an error.");
   }
 };
+
+// What a job does with the rows that a Table lists as bad.
+enum class BadRows { kError, kSkip, kFlag };
+
+inline void DescribeBadRows(OptionSet& set, BadRows* member) {
+  set.AddChoice("bad_rows", member, {"error", "skip", "flag"},
+                "Stop at a row that cannot be read, leave it out, or keep it empty and flag it. "
+                "Such rows are counted.");
+}
 
 // One column to read.
 struct ColumnRequest {
@@ -39,7 +70,7 @@ struct ColumnRequest {
   // dataset's only column or the one called "text".
   Strings columns;
   ColumnType type = ColumnType::kText;
-  std::string separator = " ";
+  std::string separator = " ";  // Goes between the cells that are not empty.
 };
 
 // One pass over a dataset, in constant memory. For one thread at a time.
@@ -75,6 +106,12 @@ class TEXTMILL_API Dataset {
   // False for pipes and Arrow streams, which can be opened only once.
   bool rereadable() const;
 
+  // The names of the columns, in order of first appearance. A file with no header has "1", "2" and
+  // so on, and JSON Lines the fields of its first rows. This uses up a pipe, but not an Arrow
+  // stream.
+  absl::StatusOr<Strings> ColumnNames(const ReadOptions& options = {}) const;
+
+  // Reads far enough to find the columns in the first file.
   absl::StatusOr<std::unique_ptr<TableReader>> Open(std::vector<ColumnRequest> requests,
                                                     const ReadOptions& options = {}) const;
 
