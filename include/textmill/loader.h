@@ -14,16 +14,28 @@
 #include "textmill/export.h"
 #include "textmill/monitor.h"
 #include "textmill/options.h"
+#include "textmill/row_options.h"
+#include "textmill/split.h"
 #include "textmill/tokenizer.h"
 
 namespace textmill {
 
 struct LoaderOptions {
-  ReadOptions read;
+  static constexpr int64_t kLargestBatch = int64_t{1} << 24;
+
+  RowOptions rows;
+  SelectionOptions selection;
+  std::optional<Split> split;
+  int64_t batch_size = 32;
   EncodeOptions encode;
 
   void Describe(OptionSet& set) {
-    read.Describe(set);
+    rows.Describe(set);
+    selection.Describe(set);
+    set.AddChoice("split", &split, {"all", "train", "test"},
+                  "The side of a split to serve. By default train, if the rows are split.");
+    set.AddRange("batch_size", &batch_size, 1, kLargestBatch,
+                 "The rows in each batch but the last.");
     encode.Describe(set);
   }
 };
@@ -33,14 +45,18 @@ class Epoch {
  public:
   virtual ~Epoch() = default;
 
-  // The next batch, or nothing at the end.
+  // The next batch, or nothing at the end. It has the fields of Encoder::EncodeBatch(), then
+  // "source_rows" (the dataset's rows, from 0) and, as the options ask, "labels", the kept columns,
+  // "flagged" and the ragged "text". Its counters are the encoder's, "rows_skipped" and
+  // "rows_flagged". After a Cancelled status the epoch can go on; other errors repeat.
   virtual absl::StatusOr<std::optional<Batch>> Next(const Monitor& monitor = {}) = 0;
 };
 
 // Serves batches from a dataset or a prepared folder. Immutable and cheap to copy.
 class TEXTMILL_API Loader {
  public:
-  // A prepared folder needs no tokenizer.
+  // A prepared folder needs no tokenizer, cleaner or columns; those that are given must be the ones
+  // it was made with. To learn classes, shuffle, sample or split, this reads the dataset through.
   static absl::StatusOr<Loader> Create(const Dataset& dataset,
                                        const std::optional<Tokenizer>& tokenizer,
                                        const std::optional<Cleaner>& cleaner,
@@ -49,8 +65,11 @@ class TEXTMILL_API Loader {
   // The order of the rows depends on the seed and `epoch` alone.
   absl::StatusOr<std::unique_ptr<Epoch>> Start(int64_t epoch = 0) const;
 
-  // A JSON object: "rows" and "batches" (null if not known before the pass), "label_type" and
-  // "classes".
+  // In the order of their ids. Empty unless the labels are classes.
+  const Strings& classes() const;
+
+  // A JSON object: "rows" and "batches" (null if not known before the pass), "label_type" (null
+  // with no labels), "classes", and "small_classes" and "first_bad_rows" as in a PrepareSummary.
   std::string InfoJson() const;
 
  private:
