@@ -67,7 +67,7 @@ class TEXTMILL_API Cleaner {
 
   // The ragged field "text", with its offsets in "text_splits". With `alignment`, also the fields
   // that Alignment reads. Counts "rows_emptied", which had text and have none left, and
-  // "rows_with_invalid_utf8".
+  // "rows_repaired", which had invalid UTF-8.
   absl::StatusOr<Batch> CleanBatch(TextColumn texts, const Monitor& monitor = {}) const;
 
   // With every step set, so that they build an equal cleaner anywhere.
