@@ -9,8 +9,6 @@
 
 namespace textmill {
 
-enum class OnBadRow { kError, kSkip, kFlag };
-
 // What a Loader or Prepare() takes from each row of a dataset.
 struct RowOptions {
   Strings text;
@@ -19,7 +17,7 @@ struct RowOptions {
   Strings keep;
   Strings keep_int;
   bool keep_text = false;
-  OnBadRow on_bad_row = OnBadRow::kError;
+  BadRows bad_rows = BadRows::kError;  // A row with a bad label is a bad row too.
   ReadOptions read;
 
   void Describe(OptionSet& set) {
@@ -31,9 +29,7 @@ struct RowOptions {
     set.Add("keep", &keep, "Columns of numbers to pass through as float64. An empty cell is NaN.");
     set.Add("keep_int", &keep_int, "Columns of whole numbers, such as ids, to pass as int64.");
     set.Add("keep_text", &keep_text, "Also give the text that was tokenized, after any cleaning.");
-    set.AddChoice("on_bad_row", &on_bad_row, {"error", "skip", "flag"},
-                  "Stop at a row that cannot be read or has a bad label, leave it out, or keep its "
-                  "place and mark it in the field \"flagged\". Such rows are counted.");
+    DescribeBadRows(set, &bad_rows);
     read.Describe(set);
   }
 };
