@@ -23,13 +23,14 @@ target_compile_definitions(textmill PRIVATE TEXTMILL_VERSION="${PROJECT_VERSION}
 # names no build type would otherwise get an unoptimized library.
 target_compile_options(textmill PRIVATE
   -ffunction-sections -fdata-sections "$<$<CONFIG:>:-O3;-DNDEBUG>")
+file(STRINGS include/textmill/textmill.h abi_version REGEX "^#define TEXTMILL_ABI_VERSION ")
+string(REGEX MATCH "[0-9]+$" abi_version ${abi_version})
 set_target_properties(textmill PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   DEFINE_SYMBOL ""
-  VERSION ${PROJECT_VERSION}
-  SOVERSION 0)
+  SOVERSION ${abi_version})
 
 # textmill::c, for projects in C alone. They can meet no C++ compile feature, and their linker does
 # not bring the C++ runtime.

@@ -1,0 +1,165 @@
+#include "batch.h"
+
+#include <dlpack/dlpack.h>
+
+#include <memory>
+#include <vector>
+
+#include "boundary.h"
+
+using namespace textmill;
+using namespace textmill::capi;
+
+// A batch, with its description in C's terms.
+struct textmill_batch {
+  explicit textmill_batch(Batch batch) : value(std::move(batch)) {
+    fields.reserve(value.fields().size());
+    for (const Field& field : value.fields()) {
+      const bool ragged = !field.splits.empty();
+      fields.push_back({.name = field.name.c_str(),
+                        .data = field.data.get(),
+                        .size = field.size(),
+                        .shape = field.shape.data(),
+                        .rank = field.rank,
+                        .splits = ragged ? value.Values<int64_t>(field.splits).data() : nullptr,
+                        .splits_name = ragged ? field.splits.c_str() : nullptr,
+                        .dtype = static_cast<textmill_dtype>(field.dtype)});
+    }
+    counters.reserve(value.counters().size());
+    for (const Counter& counter : value.counters()) {
+      counters.push_back({counter.name.c_str(), counter.value});
+    }
+    contents = {value.rows(), fields.data(), fields.size(), counters.data(), counters.size()};
+  }
+  textmill_batch(const textmill_batch&) = delete;
+
+  const Batch value;
+  std::vector<textmill_field> fields;
+  std::vector<textmill_counter> counters;
+  textmill_batch_contents contents;
+};
+
+namespace {
+
+// The place of the field or counter called `name`.
+template <class Item>
+absl::StatusOr<size_t> IndexOf(std::span<const Item> items, textmill_text name,
+                               std::string_view kind) {
+  TEXTMILL_REQUIRE(name);
+  for (size_t index = 0; index < items.size(); ++index) {
+    if (items[index].name == View(name)) return index;
+  }
+  Strings names;
+  for (const Item& item : items) names.push_back(item.name);
+  return absl::NotFoundError(Concat("the batch has no ", kind, " ", Quote(View(name)), "; it has ",
+                                    names.empty() ? "none" : QuoteList(names)));
+}
+
+absl::StatusOr<size_t> FieldIndex(const textmill_batch* batch, textmill_text name) {
+  TEXTMILL_REQUIRE(batch);
+  return IndexOf(batch->value.fields(), name, "field");
+}
+
+DLDataType DlpackType(DType dtype) {
+  constexpr uint8_t kCodes[] = {kDLUInt, kDLUInt, kDLInt, kDLInt, kDLFloat, kDLFloat};
+  return {kCodes[static_cast<size_t>(dtype)], static_cast<uint8_t>(8 * SizeOf(dtype)), 1};
+}
+
+struct DlpackExport {
+  Field field;
+  std::array<int64_t, Field::kMaxRank> strides;
+  DLManagedTensor managed;
+};
+
+struct ArrowExport {
+  std::shared_ptr<void> splits;
+  std::shared_ptr<void> text;
+  const void* buffers[3] = {nullptr, splits.get(), text.get()};
+};
+
+void ReleaseSchema(ArrowSchema* schema) { schema->release = nullptr; }
+
+void ReleaseArray(ArrowArray* array) {
+  delete static_cast<ArrowExport*>(array->private_data);
+  array->release = nullptr;
+}
+
+}  // namespace
+
+textmill_status capi::GiveBatch(textmill_batch** out, textmill_error* error,
+                                absl::FunctionRef<MaybeBatch()> make) {
+  return Give(out, error, [&]() -> absl::StatusOr<textmill_batch*> {
+    TEXTMILL_ASSIGN_OR_RETURN(std::optional<Batch> batch, make());
+    return batch ? new textmill_batch(*std::move(batch)) : nullptr;
+  });
+}
+
+const textmill_batch_contents* textmill_batch_view(const textmill_batch* batch) {
+  return batch == nullptr ? nullptr : &batch->contents;
+}
+
+textmill_status textmill_batch_field(const textmill_batch* batch, textmill_text name,
+                                     const textmill_field** out, textmill_error* error) {
+  return Give(out, error, [&]() -> absl::StatusOr<const textmill_field*> {
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t index, FieldIndex(batch, name));
+    return &batch->fields[index];
+  });
+}
+
+textmill_status textmill_batch_counter(const textmill_batch* batch, textmill_text name,
+                                       int64_t* out, textmill_error* error) {
+  return Give(out, error, [&]() -> absl::StatusOr<int64_t> {
+    TEXTMILL_REQUIRE(batch);
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t index,
+                              IndexOf(batch->value.counters(), name, "counter"));
+    return batch->counters[index].value;
+  });
+}
+
+textmill_status textmill_batch_to_dlpack(const textmill_batch* batch, textmill_text name,
+                                         DLManagedTensor** out, textmill_error* error) {
+  return Give(out, error, [&]() -> absl::StatusOr<DLManagedTensor*> {
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t index, FieldIndex(batch, name));
+    auto* held = new DlpackExport{batch->value.fields()[index]};
+    Field& field = held->field;
+    int64_t stride = 1;
+    for (size_t axis = field.rank; axis-- > 0; stride *= field.shape[axis]) {
+      held->strides[axis] = stride;
+    }
+    held->managed.dl_tensor = {.data = field.data.get(),
+                               .device = {kDLCPU, 0},
+                               .ndim = static_cast<int>(field.rank),
+                               .dtype = DlpackType(field.dtype),
+                               .shape = field.shape.data(),
+                               .strides = held->strides.data()};
+    held->managed.manager_ctx = held;
+    held->managed.deleter = [](DLManagedTensor* managed) {
+      delete static_cast<DlpackExport*>(managed->manager_ctx);
+    };
+    return &held->managed;
+  });
+}
+
+textmill_status textmill_batch_to_arrow(const textmill_batch* batch, textmill_text name,
+                                        ArrowSchema* schema, ArrowArray* array,
+                                        textmill_error* error) {
+  if (schema != nullptr) *schema = {};
+  return Give(array, error, [&]() -> absl::StatusOr<ArrowArray> {
+    TEXTMILL_REQUIRE(schema);
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t index, FieldIndex(batch, name));
+    const Field& text = batch->value.fields()[index];
+    const Field* splits = batch->value.Find(text.splits);
+    if (text.dtype != DType::kUtf8 || splits == nullptr) {
+      return InvalidArgument("the field ", Quote(text.name), " is not text");
+    }
+    auto* held = new ArrowExport{splits->data, text.data};
+    *schema = {.format = "U", .name = "", .release = ReleaseSchema};
+    return ArrowArray{.length = splits->shape[0] - 1,
+                      .n_buffers = std::ssize(held->buffers),
+                      .buffers = held->buffers,
+                      .release = ReleaseArray,
+                      .private_data = held};
+  });
+}
+
+void textmill_batch_free(textmill_batch* batch) { delete batch; }

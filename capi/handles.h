@@ -1,0 +1,21 @@
+// The handles that several modules take.
+#ifndef TEXTMILL_CAPI_HANDLES_H_
+#define TEXTMILL_CAPI_HANDLES_H_
+
+#include "textmill/cleaner.h"
+#include "textmill/dataset.h"
+#include "textmill/tokenizer.h"
+
+struct textmill_tokenizer {
+  textmill::Tokenizer value;
+};
+
+struct textmill_cleaner {
+  textmill::Cleaner value;
+};
+
+struct textmill_dataset {
+  textmill::Dataset value;
+};
+
+#endif  // TEXTMILL_CAPI_HANDLES_H_

@@ -1,0 +1,61 @@
+#include "textmill/loader.h"
+
+#include <memory>
+
+#include "batch.h"
+#include "boundary.h"
+#include "handles.h"
+
+using namespace textmill;
+using namespace textmill::capi;
+
+struct textmill_loader {
+  Loader value;
+};
+
+struct textmill_epoch {
+  std::unique_ptr<Epoch> value;
+};
+
+textmill_status textmill_loader_create(const textmill_dataset* dataset,
+                                       const textmill_tokenizer* tokenizer,
+                                       const textmill_cleaner* cleaner, textmill_text options,
+                                       const textmill_monitor* monitor, textmill_loader** out,
+                                       textmill_error* error) {
+  return GiveHandle(out, error, [&]() -> absl::StatusOr<Loader> {
+    TEXTMILL_REQUIRE(dataset);
+    TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<LoaderOptions>(options));
+    TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
+    return Loader::Create(dataset->value, OptionalValue(tokenizer), OptionalValue(cleaner), parsed,
+                          watch);
+  });
+}
+
+textmill_status textmill_loader_info(const textmill_loader* loader, textmill_string* out,
+                                     textmill_error* error) {
+  return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
+    TEXTMILL_REQUIRE(loader);
+    return loader->value.InfoJson();
+  });
+}
+
+textmill_status textmill_loader_start(const textmill_loader* loader, int64_t epoch,
+                                      textmill_epoch** out, textmill_error* error) {
+  return GiveHandle(out, error, [&]() -> absl::StatusOr<std::unique_ptr<Epoch>> {
+    TEXTMILL_REQUIRE(loader);
+    return loader->value.Start(epoch);
+  });
+}
+
+void textmill_loader_free(textmill_loader* loader) { delete loader; }
+
+textmill_status textmill_epoch_next(textmill_epoch* epoch, const textmill_monitor* monitor,
+                                    textmill_batch** out, textmill_error* error) {
+  return GiveBatch(out, error, [&]() -> MaybeBatch {
+    TEXTMILL_REQUIRE(epoch);
+    TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
+    return epoch->value->Next(watch);
+  });
+}
+
+void textmill_epoch_free(textmill_epoch* epoch) { delete epoch; }

@@ -1,0 +1,39 @@
+#include "option_kinds.h"
+
+#include "boundary.h"
+#include "core/json_writer.h"
+#include "split_options.h"
+#include "textmill/loader.h"
+#include "textmill/prepare.h"
+#include "textmill/reader.h"
+
+namespace textmill::capi {
+
+void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
+  const auto kind = [&](std::string_view name, auto defaults, std::string_view purpose) {
+    visit({name, purpose, OptionSet(&defaults)});
+  };
+  kind("tokenizer", TokenizerOptions(), "For loading a tokenizer.");
+  kind("encode", EncodeOptions(), "For turning text into ids.");
+  kind("decode", DecodeOptions(), "For turning ids into text.");
+  kind("clean", CleanOptions(), "For a cleaner.");
+  kind("read", ReadOptions(), "For the layout of a dataset's files.");
+  kind("reader", ReaderOptions(), "For reading the texts of a dataset.");
+  kind("loader", LoaderOptions(), "For serving batches.");
+  kind("prepare", PrepareOptions(), "For writing a prepared folder.");
+  kind("split", SplitOptions(), "For a stratified split of labels that are in memory.");
+}
+
+std::string OptionSchemas() {
+  JsonWriter json;
+  json.BeginObject();
+  ForEachOptionKind(
+      [&](const OptionKind& kind) { json.Key(kind.name).Raw(kind.defaults.Schema()); });
+  return json.EndObject().Finish();
+}
+
+}  // namespace textmill::capi
+
+textmill_status textmill_option_schemas(textmill_string* out, textmill_error* error) {
+  return textmill::capi::GiveString(out, error, [] { return textmill::capi::OptionSchemas(); });
+}
