@@ -1,0 +1,176 @@
+// An Arrow stream of record batches, or of the chunks of one column.
+#include "dataset/arrow_rows.h"
+
+#include <charconv>
+#include <cmath>
+#include <iterator>
+
+#include "core/json_writer.h"
+#include "core/status.h"
+
+namespace textmill {
+namespace {
+
+using Kind = ArrowColumn::Kind;
+
+// A number or a truth value, written as Python writes it in JSON. Empty for NaN.
+std::string ScalarText(const ArrowColumn& column, int64_t row) {
+  if (column.kind() == Kind::kBool) return column.Bool(row) ? "true" : "false";
+  if (column.kind() == Kind::kInteger) {
+    const int64_t number = column.Integer(row);
+    return column.format() == "L" ? Concat(static_cast<uint64_t>(number)) : Concat(number);
+  }
+  const double number = column.Float(row);
+  if (std::isnan(number)) return {};
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  char digits[32];
+  std::string text(digits, std::to_chars(digits, std::end(digits), number).ptr);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return text;
+}
+
+// Returns false if a string was not UTF-8.
+bool WriteJson(const ArrowColumn::Value& value, JsonWriter& json) {
+  const ArrowColumn* column = value.column;
+  if (column != nullptr && column->kind() == Kind::kString) {
+    json.Value(column->String(value.row));
+    return IsValidUtf8(column->String(value.row));
+  }
+  bool valid = true;
+  if (column != nullptr && column->kind() == Kind::kList) {
+    json.BeginArray();
+    for (auto [row, end] = column->ListRange(value.row); row < end; ++row) {
+      valid &= WriteJson(column->items().Find(row), json);
+    }
+    json.EndArray();
+  } else {
+    const std::string text = column == nullptr ? "" : ScalarText(*column, value.row);
+    json.Raw(text.empty() ? "null" : text);
+  }
+  return valid;
+}
+
+// The part of `schema` that is not text, a number, a truth value or a list of those, or null.
+const ArrowSchema* UnreadablePart(const ArrowSchema& schema) {
+  const Kind kind = ArrowColumn::KindOf(schema);
+  if (kind == Kind::kDictionary) return UnreadablePart(*schema.dictionary);
+  if (kind == Kind::kList && schema.n_children == 1) return UnreadablePart(*schema.children[0]);
+  return kind == Kind::kStruct || kind == Kind::kOther ? &schema : nullptr;
+}
+
+class ArrowRows final : public RowSource {
+ public:
+  ArrowRows(std::shared_ptr<ArrowStream> stream, InvalidUtf8 invalid_utf8)
+      : stream_(std::move(stream)), invalid_utf8_(invalid_utf8) {
+    const ArrowSchema& root = stream_->schema();
+    const bool table = ArrowColumn::KindOf(root) == Kind::kStruct;
+    const bool named = root.name != nullptr && root.name[0] != '\0';
+    AddLeaves(root, table ? "" : named ? root.name : "text", {});
+  }
+
+  std::string name() const override { return "Arrow stream"; }
+  int64_t bytes_read() const override { return bytes_read_; }
+
+  absl::Status Read(TableBuilder& table) override {
+    for (const size_t index : table.selection().indices) {
+      if (const ArrowSchema* part = leaves_[index].unreadable) {
+        return At(name(), InvalidArgument("column ", Quote(columns_[index]), " has the format ",
+                                          Quote(part->format), "; cast it to text or numbers"));
+      }
+    }
+    while (!ended_ && (!chunk_ || row_ == chunk_->size())) TEXTMILL_RETURN_IF_ERROR(NextChunk());
+    texts_.resize(table.cells().size());
+    for (; !ended_ && row_ < chunk_->size() && !table.full(); ++row_) AddRow(table);
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Leaf {
+    std::vector<size_t> path;
+    const ArrowSchema* unreadable;
+  };
+
+  void AddLeaves(const ArrowSchema& schema, const std::string& name, std::vector<size_t> path) {
+    if (ArrowColumn::KindOf(schema) != Kind::kStruct) {
+      columns_.push_back(ReplaceInvalidUtf8(name));
+      leaves_.push_back({std::move(path), UnreadablePart(schema)});
+      return;
+    }
+    const std::string prefix = path.empty() ? "" : name + ".";
+    path.push_back(0);
+    for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) {
+      AddLeaves(*child, prefix + (child->name == nullptr ? "" : child->name), path);
+      ++path.back();
+    }
+  }
+
+  absl::Status NextChunk() {
+    chunk_.reset();
+    row_ = 0;
+    TEXTMILL_ASSIGN_OR_RETURN(array_, stream_->Next());
+    ended_ = !array_;
+    if (ended_) return absl::OkStatus();
+    TEXTMILL_ASSIGN_OR_RETURN(chunk_, ArrowColumn::Of(stream_->schema(), **array_));
+    return absl::OkStatus();
+  }
+
+  void AddRow(TableBuilder& table) {
+    size_t bytes = 0;
+    const std::string* invalid_column = nullptr;
+    for (size_t i = 0; i < texts_.size(); ++i) {
+      const size_t index = table.selection().indices[i];
+      Cell& cell = table.cells()[i];
+      if (!SetCell(chunk_->Find(row_, leaves_[index].path), texts_[i], cell)) {
+        invalid_column = &columns_[index];
+      }
+      bytes += cell.text.size();
+    }
+    bytes_read_ += static_cast<int64_t>(bytes);
+    table.BeginRow(/*line=*/0, bytes);
+    if (invalid_column != nullptr && invalid_utf8_ == InvalidUtf8::kError) {
+      table.EndBadRowAtItsPlace(Concat("invalid UTF-8 in column ", Quote(*invalid_column),
+                                       "; set invalid_utf8 to replace to go on"));
+      return;
+    }
+    if (invalid_column != nullptr) table.RepairCells();
+    table.EndRow();
+  }
+
+  // `cell` may point into `text`. Returns false if the value is not UTF-8.
+  static bool SetCell(const ArrowColumn::Value& value, std::string& text, Cell& cell) {
+    cell = {.kind = Cell::kScalar};
+    if (value.column == nullptr) return true;
+    if (value.column->kind() == Kind::kString) {
+      cell.text = value.column->String(value.row);
+      return IsValidUtf8(cell.text);
+    }
+    if (value.column->kind() != Kind::kList) {
+      cell.text = text = ScalarText(*value.column, value.row);
+      return true;
+    }
+    JsonWriter json;
+    const bool valid = WriteJson(value, json);
+    cell = {text = json.Finish(), Cell::kList};
+    return valid;
+  }
+
+  std::shared_ptr<ArrowStream> stream_;
+  InvalidUtf8 invalid_utf8_;
+  std::vector<Leaf> leaves_;  // One for each column.
+  std::optional<ArrowOwner<ArrowArray>> array_;
+  std::optional<ArrowColumn> chunk_;  // A view of `array_`.
+  int64_t row_ = 0;
+  bool ended_ = false;
+  int64_t bytes_read_ = 0;
+  Strings texts_;
+};
+
+}  // namespace
+
+OpenedSource OpenArrowRows(std::shared_ptr<ArrowStream> stream, const ReadOptions& options) {
+  auto rows = std::make_unique<ArrowRows>(std::move(stream), options.invalid_utf8);
+  if (rows->columns().empty()) return InvalidArgument("the Arrow stream has no columns");
+  return rows;
+}
+
+}  // namespace textmill

@@ -1,0 +1,94 @@
+#include "dataset/columns.h"
+
+#include <unicode/uchar.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/status.h"
+#include "dataset/numbers.h"
+#include "unicode/utf8_codec.h"
+
+namespace textmill {
+namespace {
+
+// Without letter case, and without the spaces and invisible marks around it.
+std::u32string Folded(std::string_view name) {
+  const std::string valid = ReplaceInvalidUtf8(name);
+  std::u32string folded;
+  size_t kept = 0;
+  for (const char* at = valid.data(); at != valid.data() + valid.size();) {
+    const auto c = static_cast<UChar32>(DecodeUtf8(at));
+    const bool blank = u_isUWhiteSpace(c) || u_charType(c) == U_FORMAT_CHAR;
+    if (blank && folded.empty()) continue;
+    folded += static_cast<char32_t>(u_foldCase(c, U_FOLD_CASE_DEFAULT));
+    if (!blank) kept = folded.size();
+  }
+  folded.resize(kept);
+  return folded;
+}
+
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(const Strings& names) : names_(names) {
+    for (const std::string& name : names) folded_.push_back(Folded(name));
+  }
+
+  // The columns with just this name or, failing that, with this name when folded.
+  std::vector<size_t> Named(std::string_view name) const {
+    const std::u32string folded = Folded(name);
+    std::vector<size_t> exact;
+    std::vector<size_t> alike;
+    for (size_t i = 0; i < names_.size(); ++i) {
+      if (folded_[i] == folded) (names_[i] == name ? exact : alike).push_back(i);
+    }
+    return exact.empty() ? alike : exact;
+  }
+
+  absl::StatusOr<size_t> Find(std::string_view wanted) const {
+    const std::vector<size_t> named = Named(wanted);
+    const std::optional<int64_t> position = ParseInt64(wanted);
+    if (position && *position >= 1 && std::cmp_less_equal(*position, names_.size())) {
+      const size_t index = *position - 1;
+      if (named.empty() || std::ranges::count(named, index) != 0) return index;
+      return InvalidArgument("the column ", Quote(wanted), " is both a position and the name of ",
+                             "column ", named[0] + 1);
+    }
+    if (named.size() == 1) return named[0];
+    if (named.empty()) {
+      return InvalidArgument("no column ", Quote(wanted), "; the columns are ", QuoteList(names_));
+    }
+    return InvalidArgument("columns ", named[0] + 1, " and ", named[1] + 1, " are both called ",
+                           Quote(wanted), ", so give a position");
+  }
+
+ private:
+  const Strings& names_;
+  std::vector<std::u32string> folded_;
+};
+
+}  // namespace
+
+absl::StatusOr<Selection> SelectColumns(std::span<const ColumnRequest> requests,
+                                        const Strings& names, const Selection& first) {
+  const ColumnFinder finder(names);
+  const Strings default_column = {names.size() == 1 ? "1" : "text"};
+  Selection selection;
+  for (const ColumnRequest& request : requests) {
+    for (const std::string& wanted : request.columns.empty() ? default_column : request.columns) {
+      absl::StatusOr<size_t> index = finder.Find(wanted);
+      if (!first.names.empty() && ParseInt64(wanted)) {
+        const std::vector<size_t> moved = finder.Named(first.names[selection.names.size()]);
+        if (moved.size() == 1) index = moved[0];
+      }
+      TEXTMILL_RETURN_IF_ERROR(index.status());
+      selection.indices.push_back(*index);
+      selection.names.push_back(names[*index]);
+    }
+  }
+  return selection;
+}
+
+}  // namespace textmill

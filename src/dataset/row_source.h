@@ -1,0 +1,74 @@
+// What each format implements, in a file of its own.
+#ifndef TEXTMILL_SRC_DATASET_ROW_SOURCE_H_
+#define TEXTMILL_SRC_DATASET_ROW_SOURCE_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "dataset/record_input.h"
+#include "dataset/table_builder.h"
+
+namespace textmill {
+
+// The rows of one file or stream.
+class RowSource {
+ public:
+  virtual ~RowSource() = default;
+
+  // For messages.
+  virtual std::string name() const = 0;
+  virtual int64_t bytes_read() const = 0;
+
+  // The columns that are known so far. None if the source is empty.
+  const Strings& columns() const { return columns_; }
+  // For formats whose rows each name their own columns. False if it finds no more.
+  virtual absl::StatusOr<bool> LookForMoreColumns() { return false; }
+  // What to try if the columns are not the expected ones: a sentence, or nothing.
+  virtual std::string ColumnAdvice() const { return {}; }
+
+  // Adds rows until `table` is full or no more are ready, and none only at the end. The rows added
+  // before an error are sound.
+  virtual absl::Status Read(TableBuilder& table) = 0;
+
+ protected:
+  Strings columns_;
+};
+
+// A source that is a text file with one row a record.
+class RecordSource : public RowSource {
+ public:
+  explicit RecordSource(std::unique_ptr<RecordInput> input) : input_(std::move(input)) {}
+
+  std::string name() const final { return input_->stored().name(); }
+  int64_t bytes_read() const final { return input_->stored().bytes_read(); }
+  absl::Status Read(TableBuilder& table) override;
+
+ protected:
+  RecordInput& input() const { return *input_; }
+
+ private:
+  // As RecordInput::Peek().
+  virtual absl::StatusOr<const Record*> PeekRow(bool wait) {
+    return input_->Peek(0, input_->lines(), wait);
+  }
+  // Whether `record` is no row at all.
+  virtual bool IsBlank(const Record& record) const = 0;
+  // Ends the row that `table` has begun. With `repair`, the record holds invalid text to replace.
+  virtual void AddRow(const Record& record, bool repair, TableBuilder& table) = 0;
+
+  std::unique_ptr<RecordInput> input_;
+};
+
+using OpenedSource = absl::StatusOr<std::unique_ptr<RowSource>>;
+
+// `format` is kCsv or kTsv.
+OpenedSource OpenDelimited(std::unique_ptr<RecordInput> input, Format format);
+OpenedSource OpenJsonLines(std::unique_ptr<RecordInput> input);
+OpenedSource OpenTextLines(std::unique_ptr<RecordInput> input);
+
+}  // namespace textmill
+
+#endif  // TEXTMILL_SRC_DATASET_ROW_SOURCE_H_

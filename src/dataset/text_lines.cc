@@ -1,0 +1,35 @@
+// Plain text: each line is a row of the column "text".
+#include <algorithm>
+
+#include "dataset/row_source.h"
+
+namespace textmill {
+namespace {
+
+class TextLines final : public RecordSource {
+ public:
+  explicit TextLines(std::unique_ptr<RecordInput> input) : RecordSource(std::move(input)) {
+    columns_ = {"text"};
+  }
+
+ private:
+  std::string ColumnAdvice() const override {
+    return "The file is read as plain text; if it is a table, set format";
+  }
+
+  bool IsBlank(const Record&) const override { return false; }
+
+  void AddRow(const Record& record, bool repair, TableBuilder& table) override {
+    std::ranges::fill(table.cells(), Cell{record.text, Cell::kScalar});
+    if (repair) table.RepairCells();
+    table.EndRow();
+  }
+};
+
+}  // namespace
+
+OpenedSource OpenTextLines(std::unique_ptr<RecordInput> input) {
+  return std::make_unique<TextLines>(std::move(input));
+}
+
+}  // namespace textmill
