@@ -105,12 +105,12 @@ bool IsZstd(std::string_view signature) {
 
 absl::StatusOr<std::unique_ptr<ByteStream>> Decompress(std::unique_ptr<ByteStream> stream,
                                                        const std::string& name) {
-  TEXTMILL_ASSIGN_OR_RETURN(std::string head, TakeSignature(*stream));
+  TEXTMILL_ASSIGN_OR_RETURN(const std::string& head, TakeSignature(*stream));
   if (head.starts_with("\x1F\x8B")) {
     return std::make_unique<GzipDecoder>(std::move(stream), head, name);
   }
   if (IsZstd(head)) return std::make_unique<ZstdDecoder>(std::move(stream), head, name);
-  return Prepend(std::move(head), std::move(stream));
+  return Prepend(head, std::move(stream));
 }
 
 }  // namespace textmill
