@@ -47,12 +47,13 @@ bool StoredBytes::Ready(int milliseconds) const {
   return poll(&request, 1, milliseconds) > 0;
 }
 
-Decoder::Decoder(std::unique_ptr<ByteStream> source, std::string_view head, std::string name)
+DecodedStream::DecodedStream(std::unique_ptr<ByteStream> source, std::string_view head,
+                             std::string name)
     : source_(std::move(source)), name_(std::move(name)), buffer_(kDecoderInputBytes) {
   unread_ = {buffer_.data(), head.copy(buffer_.data(), buffer_.size())};
 }
 
-absl::StatusOr<std::optional<size_t>> Decoder::Read(std::span<char> out) {
+absl::StatusOr<std::optional<size_t>> DecodedStream::Read(std::span<char> out) {
   if (unread_.empty() && !may_hold_output_ && !source_ended_) {
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<size_t> size, source_->Read(buffer_));
     unread_ = {buffer_.data(), size.value_or(0)};

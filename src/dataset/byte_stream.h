@@ -49,10 +49,10 @@ class StoredBytes final : public ByteStream {
 };
 
 // A stream that is made from another.
-class Decoder : public ByteStream {
+class DecodedStream : public ByteStream {
  public:
   // `head` holds the first bytes, which were taken from `source` already.
-  Decoder(std::unique_ptr<ByteStream> source, std::string_view head, std::string name);
+  DecodedStream(std::unique_ptr<ByteStream> source, std::string_view head, std::string name);
 
   absl::StatusOr<std::optional<size_t>> Read(std::span<char> out) final;
 

@@ -71,11 +71,11 @@ class ColumnFinder {
 
 }  // namespace
 
-absl::StatusOr<Selection> SelectColumns(std::span<const ColumnRequest> requests,
-                                        const Strings& names, const Selection& first) {
+absl::StatusOr<SelectedColumns> SelectColumns(std::span<const ColumnRequest> requests,
+                                              const Strings& names, const SelectedColumns& first) {
   const ColumnFinder finder(names);
   const Strings default_column = {names.size() == 1 ? "1" : "text"};
-  Selection selection;
+  SelectedColumns selection;
   for (const ColumnRequest& request : requests) {
     for (const std::string& wanted : request.columns.empty() ? default_column : request.columns) {
       absl::StatusOr<size_t> index = finder.Find(wanted);

@@ -11,15 +11,15 @@
 namespace textmill {
 
 // The columns of one source that the requests stand for, request after request.
-struct Selection {
+struct SelectedColumns {
   std::vector<size_t> indices;
   Strings names;
 };
 
 // Finds the requested columns among `names`. For a dataset's later files `first` is the selection
 // from the first one, so that a position goes on meaning the same column wherever that has moved.
-absl::StatusOr<Selection> SelectColumns(std::span<const ColumnRequest> requests,
-                                        const Strings& names, const Selection& first);
+absl::StatusOr<SelectedColumns> SelectColumns(std::span<const ColumnRequest> requests,
+                                              const Strings& names, const SelectedColumns& first);
 
 }  // namespace textmill
 

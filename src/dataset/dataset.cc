@@ -87,9 +87,9 @@ class PartsReader final : public TableReader {
   }
 
  private:
-  absl::StatusOr<Selection> Select() {
+  absl::StatusOr<SelectedColumns> Select() {
     while (true) {
-      absl::StatusOr<Selection> selection =
+      absl::StatusOr<SelectedColumns> selection =
           SelectColumns(requests_, source_->columns(), first_selection_);
       if (selection.ok()) return selection;
       TEXTMILL_ASSIGN_OR_RETURN(const bool found_more, source_->LookForMoreColumns());
@@ -105,8 +105,8 @@ class PartsReader final : public TableReader {
   ReadOptions options_;
   size_t next_part_ = 0;
   std::unique_ptr<RowSource> source_;
-  Selection selection_;
-  Selection first_selection_;
+  SelectedColumns selection_;
+  SelectedColumns first_selection_;
   int64_t rows_ = 0;
   int64_t bytes_before_ = 0;
   absl::Status error_;

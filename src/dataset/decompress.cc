@@ -20,10 +20,10 @@ absl::Status CannotUnpack(std::string_view kind, std::string_view cause) {
   return absl::DataLossError(Concat("the ", kind, " data cannot be unpacked: ", cause));
 }
 
-class GzipDecoder final : public Decoder {
+class GzipDecoder final : public DecodedStream {
  public:
   GzipDecoder(std::unique_ptr<ByteStream> source, std::string_view head, std::string name)
-      : Decoder(std::move(source), head, std::move(name)) {
+      : DecodedStream(std::move(source), head, std::move(name)) {
     constexpr int kGzipOnly = 16;
     if (inflateInit2(&stream_, kGzipOnly + MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
@@ -59,10 +59,10 @@ class GzipDecoder final : public Decoder {
   bool between_members_ = false;
 };
 
-class ZstdDecoder final : public Decoder {
+class ZstdDecoder final : public DecodedStream {
  public:
   ZstdDecoder(std::unique_ptr<ByteStream> source, std::string_view head, std::string name)
-      : Decoder(std::move(source), head, std::move(name)) {
+      : DecodedStream(std::move(source), head, std::move(name)) {
     if (context_ == nullptr) throw std::bad_alloc();
   }
 

@@ -39,8 +39,8 @@ bool IsExactInteger(double number) {
 
 }  // namespace
 
-TableBuilder::TableBuilder(std::span<const ColumnRequest> requests, const Selection& selection,
-                           std::string source, int64_t first_row)
+TableBuilder::TableBuilder(std::span<const ColumnRequest> requests,
+                           const SelectedColumns& selection, std::string source, int64_t first_row)
     : selection_(selection),
       table_{.first_row = first_row, .source = std::move(source)},
       cells_(selection.indices.size()) {

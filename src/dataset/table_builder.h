@@ -31,10 +31,10 @@ struct Cell {
 class TableBuilder {
  public:
   // The requests and the selection must outlive it.
-  TableBuilder(std::span<const ColumnRequest> requests, const Selection& selection,
+  TableBuilder(std::span<const ColumnRequest> requests, const SelectedColumns& selection,
                std::string source, int64_t first_row);
 
-  const Selection& selection() const { return selection_; }
+  const SelectedColumns& selection() const { return selection_; }
   size_t rows() const { return table_.rows; }
   bool full() const { return weight_ >= kTableBytes; }
 
@@ -81,7 +81,7 @@ class TableBuilder {
   // `text` with a point for its comma, if the source has those and it is a number.
   std::string_view WithDecimalPoint(std::string_view text);
 
-  const Selection& selection_;
+  const SelectedColumns& selection_;
   Table table_;
   std::vector<PendingColumn> columns_;
   std::vector<Cell> cells_;

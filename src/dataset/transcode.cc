@@ -31,11 +31,11 @@ void WriteLoneSurrogate(const void*, UConverterToUnicodeArgs* arguments, const c
   ucnv_cbToUWriteUChars(arguments, &kLoneSurrogate, 1, 0, error);
 }
 
-class Transcoder final : public Decoder {
+class Transcoder final : public DecodedStream {
  public:
   Transcoder(std::unique_ptr<ByteStream> source, std::string_view head, std::string name,
              Converter from, Converter to)
-      : Decoder(std::move(source), head, std::move(name)),
+      : DecodedStream(std::move(source), head, std::move(name)),
         from_(std::move(from)),
         to_(std::move(to)) {
     ucnv_setToUCallBack(from_.get(), WriteLoneSurrogate, nullptr, nullptr, nullptr, &error_);
