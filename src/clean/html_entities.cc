@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "clean/characters.h"
+#include "clean/html.h"
+
+namespace textmill::clean {
+namespace {
+
+struct NamedEntity {
+  std::string_view name;
+  std::string_view text;
+};
+
+#include "clean/tables/entities.inc"
+
+// The names that are worth decoding without an ampersand. Most others are also words.
+constexpr std::string_view kBareNames[] = {"amp",   "apos",  "gt",    "hellip", "ldquo",
+                                           "lsquo", "lt",    "mdash", "nbsp",   "ndash",
+                                           "quot",  "rdquo", "rsquo"};
+
+// `digits` is what follows the #.
+std::optional<char32_t> NumberedCharacter(std::string_view digits) {
+  const bool hex = HasWordAt(digits, 0, "x");
+  digits.remove_prefix(hex ? 1 : 0);
+  const char* const end = digits.data() + digits.size();
+  uint32_t code = 0;  // Stays 0 if the number is too large.
+  if (digits.empty() || std::from_chars(digits.data(), end, code, hex ? 16 : 10).ptr != end) {
+    return std::nullopt;
+  }
+  if (code == 0 || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return 0xFFFD;
+  return code >= 128 && code < 160 ? kWindows1252From128[code - 128] : code;
+}
+
+// The text of the entity that has `name` between its & and its semicolon, or nothing.
+std::string Decode(std::string_view name) {
+  std::string text;
+  if (name.starts_with('#')) {
+    if (const auto code = NumberedCharacter(name.substr(1))) AppendUtf8(*code, text);
+    return text;
+  }
+  const auto* entity = std::ranges::lower_bound(kNamedEntities, name, {}, &NamedEntity::name);
+  if (entity != std::end(kNamedEntities) && entity->name == name) text = entity->text;
+  return text;
+}
+
+// Prose has one space before a word and one after its semicolon. An entity that lost its & stands
+// for punctuation, and shows by a doubled space or by touching the next word.
+bool IsUnlikeProse(std::string_view text, size_t name, size_t end, std::string_view decoded) {
+  if (CharAt(decoded, 0).Is(kWordChar)) return false;
+  return text.substr(0, name).ends_with("  ") || CharAt(text, end).Is(kWordChar);
+}
+
+}  // namespace
+
+void DecodeEntities(RowEditor& row, bool with_ampersand, BareEntities bare) {
+  const std::string_view text = row.text();
+  // One certain bare entity shows that the row has lost its ampersands.
+  bool damaged = bare == BareEntities::kAll;
+  for (size_t stop = 0; (stop = text.find(';', stop)) != std::string_view::npos; ++stop) {
+    size_t start = stop;
+    while (start > 0 && absl::ascii_isalnum(text[start - 1])) --start;
+    const bool numbered = start > 0 && text[start - 1] == '#';
+    if (numbered) --start;
+    const std::string_view name = text.substr(start, stop - start);
+    const char opener = start == 0 ? ' ' : text[start - 1];
+    const bool is_bare = opener == ' ' && bare != BareEntities::kNone &&
+                         (numbered || std::ranges::find(kBareNames, name) != std::end(kBareNames));
+    if (!is_bare && !(opener == '&' && with_ampersand)) continue;
+    const std::string decoded = Decode(name);
+    if (decoded.empty()) continue;
+    if (is_bare) {
+      if (CharAt(decoded, 0).code <= ' ') continue;  // More likely a rank, as in "#9;".
+      damaged = damaged || IsUnlikeProse(text, start, stop + 1, decoded);
+      if (!damaged) continue;
+    }
+    row.Replace(start == 0 ? 0 : start - 1, stop + 1, decoded);
+  }
+}
+
+}  // namespace textmill::clean
