@@ -58,7 +58,7 @@ const ArrowSchema* UnreadablePart(const ArrowSchema& schema) {
   return kind == Kind::kStruct || kind == Kind::kOther ? &schema : nullptr;
 }
 
-class ArrowRows final : public RowSource {
+class ArrowRows final : public TableSource {
  public:
   ArrowRows(std::shared_ptr<ArrowStream> stream, InvalidUtf8 invalid_utf8)
       : stream_(std::move(stream)), invalid_utf8_(invalid_utf8) {

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "dataset/arrow_column.h"
-#include "dataset/row_source.h"
+#include "dataset/table_source.h"
 
 namespace textmill {
 

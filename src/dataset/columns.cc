@@ -53,8 +53,9 @@ class ColumnFinder {
     if (position && *position >= 1 && std::cmp_less_equal(*position, names_.size())) {
       const size_t index = *position - 1;
       if (named.empty() || std::ranges::count(named, index) != 0) return index;
-      return InvalidArgument("the column ", Quote(wanted), " is both a position and the name of ",
-                             "column ", named[0] + 1);
+      return InvalidArgument("the column ", Quote(wanted),
+                             " is both a position and the name of column ", named[0] + 1,
+                             "; with header off it is a position");
     }
     if (named.size() == 1) return named[0];
     if (named.empty()) {

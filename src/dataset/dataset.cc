@@ -12,7 +12,7 @@
 #include "core/status.h"
 #include "dataset/arrow_rows.h"
 #include "dataset/paths.h"
-#include "dataset/row_source.h"
+#include "dataset/table_source.h"
 
 namespace textmill {
 namespace {
@@ -104,7 +104,7 @@ class PartsReader final : public TableReader {
   std::vector<ColumnRequest> requests_;
   ReadOptions options_;
   size_t next_part_ = 0;
-  std::unique_ptr<RowSource> source_;
+  std::unique_ptr<TableSource> source_;
   SelectedColumns selection_;
   SelectedColumns first_selection_;
   int64_t rows_ = 0;

@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "core/status.h"
 #include "dataset/dialect.h"
-#include "dataset/row_source.h"
+#include "dataset/table_source.h"
 
 namespace textmill {
 namespace {

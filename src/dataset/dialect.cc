@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,11 +36,20 @@ absl::StatusOr<std::optional<char>> TakeDeclaredDelimiter(RecordInput& input) {
   return delimiter;
 }
 
+// Whether a space follows the delimiters, at least before the fields that are written bare.
+bool IsSpaced(const Record& record) {
+  const auto fields = std::span(record.fields).subspan(1);
+  return std::ranges::any_of(fields, &RecordField::spaced) &&
+         std::ranges::all_of(fields, [](const RecordField& field) {
+           return field.spaced || field.quoted || field.text.empty();
+         });
+}
+
 // How the first rows look under one dialect.
 struct Shape {
   char delimiter;
   size_t width = 0;     // Of the first row; 0 if that is malformed.
-  bool spaced = false;  // Whether a space follows each of its delimiters.
+  bool spaced = false;  // Of the first row.
   size_t rows = 0;
   size_t rows_as_wide = 0;
 };
@@ -56,8 +66,7 @@ absl::StatusOr<Shape> Measure(RecordInput& input, char delimiter, size_t most_ro
     const size_t width = record->flaw == Record::kNone ? record->fields.size() : 0;
     if (shape.rows++ == 0 && width != 0) {
       shape.width = width;
-      const size_t unspaced = record->text.ends_with(delimiter) ? 2 : 1;
-      shape.spaced = record->spaced_fields != 0 && record->spaced_fields + unspaced == width;
+      shape.spaced = IsSpaced(*record);
     }
     shape.rows_as_wide += width == shape.width;
   }
@@ -150,12 +159,13 @@ absl::StatusOr<bool> QuotingJudge::QuotesEncloseFields(RecordInput& input, Diale
     if (record->flaw != Record::kNone) return false;
     offset += record->size;
     if (width == 0) width = record->fields.size();
+    const bool could_be_plain = IsPlainRows(record->text, width);
     for (size_t i = 0; i < record->fields.size(); ++i) {
-      const auto& [text, quoted, had_doubled_quotes] = record->fields[i];
+      const auto& [text, quoted, had_doubled_quotes, spaced] = record->fields[i];
       if (!quoted && Has(text, '"')) return false;
       if (had_doubled_quotes || (quoted && at_header)) return true;
       const bool spans = quoted && text.find_first_of("\t\r\n") != std::string_view::npos;
-      if (spans && !IsPlainRows(record->text, width)) return record->fields.size() <= width;
+      if (spans && !could_be_plain) return record->fields.size() <= width;
       if (quoted && !quoted_column) quoted_column = i;
       if (text.empty() || (spans && width == 1)) continue;
       commas_explain_quotes_ &= !spans && quoted == Has(text, ',');

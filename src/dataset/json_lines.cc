@@ -4,7 +4,7 @@
 
 #include "core/status.h"
 #include "dataset/json_row.h"
-#include "dataset/row_source.h"
+#include "dataset/table_source.h"
 
 namespace textmill {
 namespace {

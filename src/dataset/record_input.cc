@@ -34,7 +34,7 @@ absl::StatusOr<std::unique_ptr<RecordInput>> RecordInput::Open(std::unique_ptr<S
   return input;
 }
 
-absl::Status RecordInput::Fill() {
+absl::Status RecordInput::Fill(bool wait) {
   TEXTMILL_RETURN_IF_ERROR(read_error_);
   const size_t kept = unread().size();
   std::memmove(buffer_.data(), unread().data(), kept);
@@ -55,7 +55,7 @@ absl::Status RecordInput::Fill() {
     ended_ = !size->has_value();
     buffer_.resize(buffer_.size() + size->value_or(0));
   } while (!ended_ && buffer_.size() < full &&
-           (buffer_.size() == kept || stored_->Ready(patience)));
+           ((wait && buffer_.size() == kept) || stored_->Ready(patience)));
   std::memset(buffer_.end(), '\n', RecordSplitter::kPadding);
   splitter_.Reset(buffer_.end(), ended_);
 
@@ -77,7 +77,7 @@ absl::StatusOr<const Record*> RecordInput::Peek(size_t offset, const Dialect& di
       if (whole) return &record_;
     }
     if (ended_ || (!wait && !stored_->Ready(0))) return nullptr;
-    TEXTMILL_RETURN_IF_ERROR(Fill());
+    TEXTMILL_RETURN_IF_ERROR(Fill(wait));
   }
 }
 
@@ -91,10 +91,11 @@ absl::Status RecordInput::FindLineEnds(Format format) {
   TEXTMILL_ASSIGN_OR_RETURN(const Record* first, Peek(0, lines_));
   if (first == nullptr) return absl::OkStatus();
   const bool no_lf = first->flaw == Record::kTooLong || unread()[first->size - 1] != '\n';
-  const bool in_header = format != Format::kText && options_.header;
+  // Python's csv module writes CR CR LF on Windows unless the file is opened with care.
+  const bool in_table = format != Format::kText && (options_.header || first->text.ends_with('\r'));
   const bool lf_in_quotes = format == Format::kCsv && std::ranges::count(first->text, '"') % 2 == 1;
   lines_.cr_ends_lines =
-      first->text.find('\r') != std::string_view::npos && (no_lf || in_header || lf_in_quotes);
+      first->text.find('\r') != std::string_view::npos && (no_lf || in_table || lf_in_quotes);
   return absl::OkStatus();
 }
 

@@ -57,8 +57,8 @@ class RecordInput {
   RecordInput(const StoredBytes* stored, Utf8Stream stream, ReadOptions options);
 
   std::string_view unread() const { return {buffer_.begin() + cursor_, buffer_.end()}; }
-  // Adds at least one byte to unread(), or finds the end.
-  absl::Status Fill();
+  // Adds what is ready to unread(). With `wait` that is at least a byte, unless it finds the end.
+  absl::Status Fill(bool wait);
   absl::Status FindLineEnds(Format format);
   absl::Status SkipLines();
 

@@ -74,16 +74,16 @@ void RecordSplitter::UndoubleQuotes(Record& record) {
 bool RecordSplitter::Split(const char* begin, const Dialect& dialect, Record& record) {
   if (marks_.delimiter() != dialect.delimiter) marks_.Reset(end_, dialect.delimiter);
   record.fields.clear();
-  record.scanned = record.spaced_fields = 0;
+  record.scanned = 0;
   record.inner_lines = 0;
   record.in_quotes = false;
   record.flaw = Record::kNone;
   bool any_doubled = false;
   const char* at = begin;
   while (true) {
-    const char* const start = at;
-    RecordField field;
-    if (*at == '"' && dialect.quoting) {
+    RecordField field{.spaced = dialect.skip_spaces && *at == ' ' && at != begin};
+    const char* const start = field.spaced ? AfterSpaces(at, dialect) : at;
+    if (*start == '"' && dialect.quoting) {
       int64_t lines = 0;
       const char* const closing = ClosingQuote(start + 1, dialect, field, lines);
       at = closing == end_ ? end_ : AfterSpaces(closing + 1, dialect);
@@ -110,10 +110,6 @@ bool RecordSplitter::Split(const char* begin, const Dialect& dialect, Record& re
     record.fields.push_back(field);
     if (*at == '\n' || *at == '\r') break;
     ++at;
-    if (dialect.skip_spaces && *at == ' ') {
-      ++record.spaced_fields;
-      at = AfterSpaces(at, dialect);
-    }
   }
   if (!EndRecord(begin, at, record)) return false;
   if (any_doubled) UndoubleQuotes(record);

@@ -23,6 +23,7 @@ struct RecordField {
   std::string_view text;  // Without the quoting.
   bool quoted = false;
   bool had_doubled_quotes = false;
+  bool spaced = false;  // Whether spaces before it were skipped.
 };
 
 struct Record {
@@ -38,12 +39,11 @@ struct Record {
     kTooWide,
   };
 
-  std::string_view text;     // As written, without its line end.
-  size_t size = 0;           // With its line end.
-  size_t scanned = 0;        // How far the splitter had to look.
-  int64_t inner_lines = 0;   // The line ends in `text`.
-  size_t spaced_fields = 0;  // Those before which spaces were skipped.
-  bool in_quotes = false;    // Whether the splitter stopped looking inside quotes.
+  std::string_view text;    // As written, without its line end.
+  size_t size = 0;          // With its line end.
+  size_t scanned = 0;       // How far the splitter had to look.
+  int64_t inner_lines = 0;  // The line ends in `text`.
+  bool in_quotes = false;   // Whether the splitter stopped looking inside quotes.
   Flaw flaw = kNone;
   Buffer<RecordField> fields;
 };

@@ -96,6 +96,10 @@ inline bool TableBuilder::AppendText(PendingColumn& column) {
 bool TableBuilder::AppendNumber(PendingColumn& column) {
   const size_t i = column.first_cell;
   if (cells_[i].kind == Cell::kObject) return Refuse(i, "holds an object, not a number");
+  if (decimal_comma_ && cells_[i].text.find('.') != std::string_view::npos) {
+    return Refuse(
+        i, Concat("holds ", Quote(cells_[i].text), ", with a point, but decimal_comma is set"));
+  }
   const std::string_view text = WithDecimalPoint(cells_[i].text);
   const bool wants_integer = column.request->type == ColumnType::kInt64;
   std::optional<int64_t> integer = wants_integer ? ParseInt64(text) : std::nullopt;

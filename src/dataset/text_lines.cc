@@ -1,7 +1,7 @@
 // Plain text: each line is a row of the column "text".
 #include <algorithm>
 
-#include "dataset/row_source.h"
+#include "dataset/table_source.h"
 
 namespace textmill {
 namespace {

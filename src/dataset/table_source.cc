@@ -1,4 +1,4 @@
-#include "dataset/row_source.h"
+#include "dataset/table_source.h"
 
 #include "core/status.h"
 

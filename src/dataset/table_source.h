@@ -1,6 +1,6 @@
 // What each format implements, in a file of its own.
-#ifndef TEXTMILL_SRC_DATASET_ROW_SOURCE_H_
-#define TEXTMILL_SRC_DATASET_ROW_SOURCE_H_
+#ifndef TEXTMILL_SRC_DATASET_TABLE_SOURCE_H_
+#define TEXTMILL_SRC_DATASET_TABLE_SOURCE_H_
 
 #include <cstdint>
 #include <memory>
@@ -14,9 +14,9 @@
 namespace textmill {
 
 // The rows of one file or stream.
-class RowSource {
+class TableSource {
  public:
-  virtual ~RowSource() = default;
+  virtual ~TableSource() = default;
 
   // For messages.
   virtual std::string name() const = 0;
@@ -38,7 +38,7 @@ class RowSource {
 };
 
 // A source that is a text file with one row a record.
-class RecordSource : public RowSource {
+class RecordSource : public TableSource {
  public:
   explicit RecordSource(std::unique_ptr<RecordInput> input) : input_(std::move(input)) {}
 
@@ -62,7 +62,7 @@ class RecordSource : public RowSource {
   std::unique_ptr<RecordInput> input_;
 };
 
-using OpenedSource = absl::StatusOr<std::unique_ptr<RowSource>>;
+using OpenedSource = absl::StatusOr<std::unique_ptr<TableSource>>;
 
 // `format` is kCsv or kTsv.
 OpenedSource OpenDelimited(std::unique_ptr<RecordInput> input, Format format);
@@ -71,4 +71,4 @@ OpenedSource OpenTextLines(std::unique_ptr<RecordInput> input);
 
 }  // namespace textmill
 
-#endif  // TEXTMILL_SRC_DATASET_ROW_SOURCE_H_
+#endif  // TEXTMILL_SRC_DATASET_TABLE_SOURCE_H_
