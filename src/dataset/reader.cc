@@ -28,8 +28,7 @@ Batch BatchOf(const Table& table, size_t rows, BadRows policy) {
   batch.AddRagged("text", std::move(text), "text_splits", std::move(splits));
   batch.Add(Field::Of("source_rows", std::move(source_rows)));
   if (policy == BadRows::kFlag) batch.Add(Field::Of("bad_rows", std::move(flags)));
-  batch.Count("rows_skipped", policy == BadRows::kSkip ? bad_rows : 0);
-  batch.Count("rows_flagged", policy == BadRows::kFlag ? bad_rows : 0);
+  batch.Count("rows_bad", static_cast<int64_t>(bad_rows));
   batch.Count("rows_repaired", table.rows_repaired);
   return batch;
 }
