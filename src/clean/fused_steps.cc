@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "unicode/simd_targets.h"
 
@@ -22,6 +23,7 @@ using clean::WordSet;
 
 constexpr size_t kLanes = hn::MaxLanes(ByteTag());
 constexpr size_t kUsualWordBytes = 32;
+constexpr int kUsualStretches = 4;
 
 HWY_INLINE Bytes Splat(uint8_t value) { return hn::Set(ByteTag(), value); }
 HWY_INLINE bool Any(ByteMask mask) { return !hn::AllFalse(ByteTag(), mask); }
@@ -167,7 +169,8 @@ struct PieceWriter {
   HWY_INLINE void Copy(size_t begin, size_t count, size_t copied_bytes) {
     std::memcpy(out + size, mapped + begin, copied_bytes);
     if constexpr (kAligned) {
-      std::copy_n(origins + begin, std::min(count, mapped_size - begin), out_origins + size);
+      const size_t end = std::min(begin + count, mapped_size);
+      if (begin < end) std::copy(origins + begin, origins + end, out_origins + size);
     }
   }
 
@@ -183,14 +186,19 @@ HWY_INLINE size_t JoinAllWords(Writer writer) {
     const uint64_t word = WordBits(writer.mapped + base);
     const uint64_t kept = word | word << 1 | in_word;
     in_word = word >> 63;
+    uint64_t starts = kept & ~(kept << 1);
     uint64_t ends = ~kept & kept << 1;
-    for (uint64_t starts = kept & ~(kept << 1); starts != 0; starts &= starts - 1) {
-      const size_t begin = std::countr_zero(starts);
-      const size_t count = std::countr_zero(ends) - begin;
-      writer.Copy(base + begin, count, kBlockBytes);
-      writer.size += count;
-      ends &= ends - 1;
-    }
+    do {
+      // Stretches past the last are empty, and cost less than a branch that is often wrong.
+      for (int stretch = 0; stretch < kUsualStretches; ++stretch) {
+        const size_t begin = std::countr_zero(starts);
+        const size_t count = std::countr_zero(ends) - begin;
+        writer.Copy(base + begin, count, kBlockBytes);
+        writer.size += count;
+        starts &= starts - 1;
+        ends &= ends - 1;
+      }
+    } while (starts != 0);
   }
   return writer.Finish();
 }
@@ -199,8 +207,10 @@ template <class Writer>
 HWY_INLINE size_t JoinWordsExcept(const WordSet::View stopwords, Writer writer) {
   uint64_t in_word = 0;
   size_t begin = 0;
+  uint64_t next_word = WordBits(writer.mapped);
   for (size_t base = 0; base <= writer.mapped_size; base += kBlockBytes) {
-    const uint64_t word = WordBits(writer.mapped + base);
+    // Read a block ahead, so that it is ready when the loop below ends sooner than predicted.
+    const uint64_t word = std::exchange(next_word, WordBits(writer.mapped + base + kBlockBytes));
     const uint64_t after_word = word << 1 | in_word;
     uint64_t starts = word & ~after_word;
     begin = in_word != 0 ? begin : base + std::countr_zero(starts);

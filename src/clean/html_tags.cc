@@ -41,7 +41,9 @@ bool IsListed(std::span<const std::string_view> list, std::string_view name) {
   std::array<char, 16> lower{};
   if (name.size() > lower.size()) return false;
   std::ranges::transform(name, lower.begin(), absl::ascii_tolower);
-  return std::ranges::binary_search(list, std::string_view(lower.data(), name.size()));
+  const auto first = std::ranges::lower_bound(list, lower[0], {}, &std::string_view::front);
+  const auto last = std::find_if(first, list.end(), [&](auto item) { return item[0] != lower[0]; });
+  return std::find(first, last, std::string_view(lower.data(), name.size())) != last;
 }
 
 struct Tag {

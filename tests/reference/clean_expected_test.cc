@@ -5,6 +5,7 @@
 #include "support/records.h"
 #include "support/testing.h"
 #include "textmill/cleaner.h"
+#include "textmill/dataset.h"
 
 namespace textmill {
 namespace {
@@ -24,6 +25,18 @@ TEST(CleanReferenceTest, AsciiGivesTheOriginalsText) {
     EXPECT_EQ(ExpectField(cleaner, "expected-edge.jsonl", "clean"), 98);
     EXPECT_EQ(ExpectField(cleaner, "expected-multilingual.jsonl.gz", "clean"), 314);
   });
+}
+
+TEST(CleanReferenceTest, AsciiGivesThePublishedSumForAgNews) {
+  const Cleaner cleaner = Ascii();
+  const Dataset dataset = Must(Dataset::FromPaths({DataPath("classify/agnews-test.csv.gz")}));
+  const auto reader = Must(dataset.Open({{.columns = {"2", "3"}}}, {.header = false}));
+  std::string lines;
+  while (const std::optional<Table> table = Must(reader->Next())) {
+    const Batch batch = Must(cleaner.CleanBatch(table->columns[0].texts));
+    for (size_t row = 0; row < batch.rows(); ++row) lines += Concat(batch.Texts()[row], '\n');
+  }
+  EXPECT_EQ(Sha256(lines), "3b54598b8624197599dad99f7a75ee66069c9f32384f786f0e121ddc9f960756");
 }
 
 TEST(CleanReferenceTest, UnicodeKeepsEveryScript) {
