@@ -112,7 +112,7 @@ HWY_INLINE uint64_t WideStarts(std::string_view text, size_t base) {
   if (left >= kBlockBytes) return WideStarts(&text[base]);
   if (base > 0) return WideStarts(&text[text.size() - kBlockBytes]) >> (kBlockBytes - left);
   char padded[kBlockBytes] = {};
-  std::copy_n(text.data(), left, padded);
+  std::copy(text.begin(), text.end(), padded);
   return WideStarts(padded);
 }
 

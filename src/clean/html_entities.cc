@@ -26,9 +26,10 @@ constexpr std::string_view kBareNames[] = {"amp",   "apos",  "gt",    "hellip", 
 std::optional<char32_t> NumberedCharacter(std::string_view digits) {
   const bool hex = HasWordAt(digits, 0, "x");
   digits.remove_prefix(hex ? 1 : 0);
-  const char* const end = digits.data() + digits.size();
+  const char* const begin = digits.data();
+  const char* const end = begin + digits.size();
   uint32_t code = 0;  // Stays 0 if the number is too large.
-  if (digits.empty() || std::from_chars(digits.data(), end, code, hex ? 16 : 10).ptr != end) {
+  if (digits.empty() || std::from_chars(begin, end, code, hex ? 16 : 10).ptr != end) {
     return std::nullopt;
   }
   if (code == 0 || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return 0xFFFD;
