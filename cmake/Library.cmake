@@ -3,13 +3,14 @@ include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 # textmill::textmill
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
-     src/batch/*.cc capi/*.cc)
+     src/tokenize/load/*.cc src/batch/*.cc capi/*.cc)
 add_library(textmill ${sources})
 add_library(textmill::textmill ALIAS textmill)
 
 textmill_find_libraries("${textmill_modules}")
 textmill_use_header(textmill dlpack/dlpack.h libdlpack-dev)
 textmill_use_header(textmill fast_float/fast_float.h libfast-float-dev)
+textmill_use_header(textmill protozero/pbf_reader.hpp libprotozero-dev)
 textmill_stop_if_missing()
 
 set(private_libraries absl::strings absl::str_format Threads::Threads ${textmill_module_targets})

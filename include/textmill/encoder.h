@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -19,6 +20,8 @@
 #include "textmill/truncation.h"
 
 namespace textmill {
+
+class Cleaner;
 
 enum class IdType { kInt64, kInt32 };
 enum class OffsetUnit { kBytes, kCharacters };
@@ -108,6 +111,9 @@ class TEXTMILL_API Encoder {
  public:
   static absl::StatusOr<Encoder> Create(Tokenizer tokenizer, const EncodeOptions& options = {});
 
+  // An encoder that cleans each text first. Its offsets point into the raw text.
+  absl::StatusOr<Encoder> WithCleaner(const Cleaner& cleaner) const;
+
   // Padded: "input_ids", "attention_mask" and perhaps "token_type_ids", each rows x width.
   // Unpadded: the ragged "input_ids", with its offsets in "row_splits".
   // With offsets: "offset_mapping" (a start and an end for each token), "word_ids" and
@@ -132,12 +138,15 @@ class TEXTMILL_API Encoder {
   const Tokenizer& tokenizer() const { return tokenizer_; }
   const EncodeOptions& options() const { return options_; }
 
+  using Clean = std::function<absl::StatusOr<Batch>(TextColumn, const Monitor&)>;
+
  private:
   Encoder(Tokenizer tokenizer, const EncodeOptions& options)
       : tokenizer_(std::move(tokenizer)), options_(options) {}
 
   Tokenizer tokenizer_;
   EncodeOptions options_;
+  Clean clean_;
 };
 
 }  // namespace textmill

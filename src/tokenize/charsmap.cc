@@ -1,0 +1,291 @@
+#include "tokenize/charsmap.h"
+
+#include <array>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "core/status.h"
+#include "tokenize/piece_trie.h"
+
+namespace textmill::tokenize {
+namespace {
+
+// The rules as sentencepiece stores them: the byte size of a double-array trie, its units, and the
+// replacements, each ended by a NUL. Units come from a file, so every index is checked.
+class RuleTable {
+ public:
+  struct Rule {
+    size_t length = 0;  // 0 if none applies.
+    std::string_view replacement;
+  };
+
+  static absl::StatusOr<RuleTable> Parse(std::string_view bytes) {
+    RuleTable table;
+    if (!bytes.empty()) {
+      uint32_t size = 0;
+      std::memcpy(&size, bytes.data(), std::min(bytes.size(), sizeof(size)));
+      if (size < sizeof(uint32_t) || bytes.size() < sizeof(size) + size ||
+          !IsValidUtf8(bytes.substr(sizeof(size) + size))) {
+        return InvalidArgument("the normalization table is damaged");
+      }
+      table.units_.resize(size / sizeof(uint32_t));
+      std::memcpy(table.units_.data(), bytes.data() + sizeof(size),
+                  table.units_.size() * sizeof(uint32_t));
+      table.replacements_ = bytes.substr(sizeof(size) + size);
+    }
+    table.Survey();
+    return table;
+  }
+
+  // The rule for a prefix of `text`.
+  Rule Find(std::string_view text, bool longest) const {
+    Rule rule;
+    size_t base = root_;
+    for (size_t length = 1; length <= std::min(text.size(), kLongestRule); ++length) {
+      const auto byte = static_cast<uint8_t>(text[length - 1]);
+      const size_t index = base ^ byte;
+      if (index >= units_.size() || LabelOf(units_[index]) != byte || byte == 0) break;
+      base = BaseOf(index);
+      if (!HasValue(units_[index]) || base >= units_.size()) continue;
+      const size_t value = units_[base] & ~kValueBit;
+      if (value >= replacements_.size() || IsContinuationByte(replacements_[value]) ||
+          (length < text.size() && IsContinuationByte(text[length]))) {
+        continue;
+      }
+      rule = {length, replacements_.c_str() + value};
+      if (!longest) break;
+    }
+    return rule;
+  }
+
+  // Whether no rule can apply at the start of `text`, by a quick look at ASCII.
+  bool Skips(const char* text, const char* end) const {
+    return plain_[static_cast<uint8_t>(*text)] &&
+           (text + 1 == end || static_cast<uint8_t>(text[1]) < 0x80);
+  }
+
+  Cuts safe_cuts() const { return safe_cuts_; }
+
+ private:
+  static constexpr uint32_t kValueBit = uint32_t{1} << 31;
+  static constexpr size_t kLongestRule = 1024;  // A damaged trie may have a cycle.
+
+  static uint32_t LabelOf(uint32_t unit) { return unit & (kValueBit | 0xFF); }
+  static bool HasValue(uint32_t unit) { return (unit & 0x100) != 0; }
+  size_t BaseOf(size_t index) const {
+    return index ^ (units_[index] >> 10 << (units_[index] & 0x200 ? 8 : 0));
+  }
+
+  // Finds what the rules leave alone.
+  void Survey() {
+    if (!units_.empty()) root_ = BaseOf(0);
+    if (HasAsciiInsideRule()) return;
+    for (int byte = 0; byte < 0x80; ++byte) {
+      const char c = static_cast<char>(byte);
+      plain_[byte] = Find({&c, 1}, true).length == 0;
+    }
+    for (char c = ' '; c < 0x7F; ++c) {
+      if (!plain_[c]) return;
+    }
+    if (const size_t space = root_ ^ ' '; space < units_.size() && LabelOf(units_[space]) == ' ') {
+      return;
+    }
+    safe_cuts_ = Cuts::All();
+    safe_cuts_.Set('\n', plain_['\n'] || Find("\n", true).replacement == " ");
+  }
+
+  bool HasAsciiInsideRule() const {
+    std::vector<bool> is_inner_base(units_.size());
+    for (size_t index = 1; index < units_.size(); ++index) {
+      const size_t base = BaseOf(index);
+      if (units_[index] < kValueBit && base != index && base < units_.size()) {
+        is_inner_base[base] = true;
+      }
+    }
+    for (size_t index = 1; index < units_.size(); ++index) {
+      const uint32_t label = LabelOf(units_[index]);
+      if (label - 1 < 0x7F && (index ^ label) < units_.size() && is_inner_base[index ^ label]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::vector<uint32_t> units_;
+  std::string replacements_;
+  size_t root_ = 0;
+  std::array<bool, 256> plain_{};
+  Cuts safe_cuts_;
+};
+
+size_t CharacterLength(const char* text) {
+  const char* end = text;
+  DecodeUtf8(end);
+  return end - text;
+}
+
+class Precompiled final : public Normalizer {
+ public:
+  explicit Precompiled(RuleTable rules)
+      : Normalizer(kAnyCharacter, Reach::kNeighbours), rules_(std::move(rules)) {}
+
+  Text Apply(const Text& text, TextWriter& writer, NormalizerScratch&) const override {
+    writer.Start(text);
+    size_t copied = 0;
+    const auto rewrite = [&](size_t begin, size_t length) {
+      const RuleTable::Rule rule = rules_.Find(text.bytes.substr(begin, length), false);
+      if (rule.length == 0) return false;
+      writer.Copy(copied, begin);
+      copied = begin + length;
+      // New characters stand for the old ones in turn, and any further ones for the last.
+      for (std::string_view rest = rule.replacement; !rest.empty();) {
+        const size_t size = CharacterLength(rest.data());
+        writer.Put(rest.substr(0, size), begin);
+        rest.remove_prefix(size);
+        const size_t next = begin + CharacterLength(text.begin() + begin);
+        if (next < copied) begin = next;
+      }
+      return true;
+    };
+    for (size_t offset = FirstChange(text); offset < text.size();) {
+      const size_t end = offset + GraphemeLength(text.bytes.substr(offset));
+      if (end - offset >= kWholeClusterBytes || !rewrite(offset, end - offset)) {
+        for (size_t length = 0; offset < end; offset += length) {
+          length = CharacterLength(text.begin() + offset);
+          rewrite(offset, length);
+        }
+      }
+      offset = end;
+    }
+    if (copied == 0) return text;
+    writer.Copy(copied, text.size());
+    Text result = writer.Finish();
+    result.starts_row = text.starts_row;  // The reference loses count of what it deletes in front.
+    return result;
+  }
+
+  Cuts safe_cuts() const override { return rules_.safe_cuts(); }
+
+ private:
+  static constexpr size_t kWholeClusterBytes = 6;
+
+  // 0, or the size of a text to which no rule applies. Most are such, and need no clusters.
+  size_t FirstChange(const Text& text) const {
+    for (const char* cursor = text.begin(); cursor < text.end(); DecodeUtf8(cursor)) {
+      if (rules_.Skips(cursor, text.end())) continue;
+      if (rules_.Find({cursor, text.end()}, false).length != 0) return 0;
+    }
+    return text.size();
+  }
+
+  RuleTable rules_;
+};
+
+class SentencePiece final : public Normalizer {
+ public:
+  SentencePiece(RuleTable rules, const SentencePieceSteps& steps)
+      : Normalizer(kAnyCharacter, Reach::kEnds),
+        rules_(std::move(rules)),
+        user_symbols_(PieceTrie::Of(steps.user_symbols)),
+        has_user_symbols_(!steps.user_symbols.empty()),
+        space_(steps.escape_spaces ? kSpaceMark : " "),
+        add_prefix_(steps.add_dummy_prefix),
+        squeeze_(steps.remove_extra_spaces),
+        safe_cuts_(steps.escape_spaces ? rules_.safe_cuts() : Cuts()) {
+    for (const std::string_view symbol : steps.user_symbols) safe_cuts_.KeepWhole(symbol);
+  }
+
+  Text Apply(const Text& text, TextWriter& writer, NormalizerScratch&) const override {
+    writer.Start(text);
+    bool started = text.continues;
+    bool after_space = squeeze_ && !started;
+    size_t copied = 0;
+    for (size_t offset = 0, length = 0; offset < text.size(); offset += length) {
+      const RuleTable::Rule rule = RuleAt(text, offset);
+      length = rule.length != 0 ? rule.length : CharacterLength(text.begin() + offset);
+      if (started && rule.length == 0 && text.bytes[offset] != ' ') {
+        after_space = false;
+        continue;
+      }
+      writer.Copy(copied, offset);
+      copied = offset + length;
+      std::string_view rest =
+          rule.length != 0 ? rule.replacement : text.bytes.substr(offset, length);
+      if (!started && squeeze_ && rest == " ") continue;
+      if (!std::exchange(started, true) && add_prefix_) writer.Put(space_, offset);
+      while (after_space && rest.starts_with(' ')) rest.remove_prefix(1);
+      if (!rest.empty()) after_space = squeeze_ && rest.ends_with(' ');
+      for (size_t space = 0; (space = rest.find(' ')) != rest.npos; rest.remove_prefix(space + 1)) {
+        writer.Put(rest.substr(0, space), offset);
+        writer.Put(space_, offset);
+      }
+      writer.Put(rest, offset);
+    }
+    writer.Copy(copied, text.size());
+    if (text.origins) EndWhereNextBegins(writer.origins(), text.origins[text.size() - 1].end);
+    return writer.Finish();
+  }
+
+  Cuts safe_cuts() const override { return safe_cuts_; }
+
+ private:
+  RuleTable::Rule RuleAt(const Text& text, size_t offset) const {
+    const std::string_view rest(text.begin() + offset, text.end());
+    if (has_user_symbols_) {
+      if (const size_t length = user_symbols_.Longest(rest).length) {
+        return {length, rest.substr(0, length)};
+      }
+    }
+    return rules_.Skips(rest.data(), text.end()) ? RuleTable::Rule() : rules_.Find(rest, true);
+  }
+
+  // sentencepiece's spans leave no gaps.
+  static void EndWhereNextBegins(Buffer<Span>& origins, uint32_t end) {
+    for (size_t index = origins.size(); index-- > 0;) {
+      origins[index].end = std::exchange(end, origins[index].begin);
+    }
+  }
+
+  RuleTable rules_;
+  PieceTrie user_symbols_;
+  bool has_user_symbols_;
+  std::string_view space_;
+  bool add_prefix_;
+  bool squeeze_;
+  Cuts safe_cuts_;
+};
+
+// A step of its own, so that the engine sees when a chunk ends with a space.
+class DropTrailing final : public Normalizer {
+ public:
+  explicit DropTrailing(std::string_view space)
+      : Normalizer(kAnyCharacter, Reach::kEnds), space_(space) {}
+
+  Text Apply(const Text& text, TextWriter&, NormalizerScratch&) const override {
+    Text rest = text;
+    while (rest.bytes.ends_with(space_)) rest.bytes.remove_suffix(space_.size());
+    return rest;
+  }
+
+ private:
+  std::string_view space_;
+};
+
+}  // namespace
+
+absl::StatusOr<NormalizerPtr> PrecompiledNormalizer(std::string_view table) {
+  TEXTMILL_ASSIGN_OR_RETURN(RuleTable rules, RuleTable::Parse(table));
+  return std::make_unique<Precompiled>(std::move(rules));
+}
+
+absl::Status AddSentencePieceNormalizers(const SentencePieceSteps& steps, Normalizers& out) {
+  TEXTMILL_ASSIGN_OR_RETURN(RuleTable rules, RuleTable::Parse(steps.table));
+  out.push_back(std::make_unique<SentencePiece>(std::move(rules), steps));
+  if (steps.remove_extra_spaces) {
+    out.push_back(std::make_unique<DropTrailing>(steps.escape_spaces ? kSpaceMark : " "));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace textmill::tokenize

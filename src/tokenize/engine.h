@@ -1,0 +1,40 @@
+// Encodes rows, whatever the model. Rows are copied into a window, SIMD finds where they may be
+// cut, and each chunk's tokens come from the cache or, the first time, from the pipeline.
+#ifndef TEXTMILL_SRC_TOKENIZE_ENGINE_H_
+#define TEXTMILL_SRC_TOKENIZE_ENGINE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "textmill/tokenizer.h"
+#include "tokenize/sequences.h"
+#include "tokenize/workspace.h"
+
+namespace textmill::tokenize {
+
+struct Request {
+  bool offsets = false;
+  bool split_special_tokens = false;
+  // A row that has more tokens than this may end anywhere after them.
+  size_t enough_tokens = SIZE_MAX;
+  double sampling = 0;
+};
+
+class Engine {
+ public:
+  // Adds one sequence. `text` is valid UTF-8 and is read only during the call.
+  virtual void AddRow(std::string_view text, uint64_t sampling_seed) = 0;
+
+ protected:
+  ~Engine() = default;
+};
+
+// Appends to `out` the tokens of the rows that `feed` adds.
+void RunEngine(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& workspace,
+               Sequences& out, absl::FunctionRef<void(Engine&)> feed);
+
+}  // namespace textmill::tokenize
+
+#endif  // TEXTMILL_SRC_TOKENIZE_ENGINE_H_

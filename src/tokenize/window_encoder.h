@@ -1,0 +1,262 @@
+// Turns the chunks of a window into cells. For engine.cc alone.
+#ifndef TEXTMILL_SRC_TOKENIZE_WINDOW_ENCODER_H_
+#define TEXTMILL_SRC_TOKENIZE_WINDOW_ENCODER_H_
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+#include "tokenize/cell.h"
+#include "tokenize/tokenizer_impl.h"
+
+namespace textmill::tokenize {
+
+// The byte before each segment. It is a part of the first chunk, so that the cache tells a word
+// that starts a row from the same word later on. BERT has no need of that and takes a space.
+inline constexpr char kRowMarker = '\xFE';
+inline constexpr char kAfterAddedTokenMarker = '\xFD';
+// An added token is a chunk too: this marker, and its id as six letters.
+inline constexpr char kAddedTokenMarker = '\xFC';
+inline constexpr size_t kIdLetters = kIdBits / 4;
+
+constexpr bool IsMarker(char byte) { return static_cast<uint8_t>(byte) >= kLowestMarker; }
+
+// Runs the pipeline on `raw` and leaves the tokens in scratch.model.tokens. Spans count from the
+// start of `raw`.
+inline void TokenizeNormalized(const Pipeline& pipeline, const Text& text, std::string_view raw,
+                               Position position, Scratch& scratch) {
+  scratch.model.tokens.clear();
+  pipeline.Tokenize(text, scratch);
+  if (text.origins == nullptr || !pipeline.trim_offsets) return;
+  for (Token& token : scratch.model.tokens) {
+    token.span = pipeline.Trimmed(token.span, pipeline.vocabulary->TextOf(token.id).value_or(""),
+                                  raw, position == Position::kStartOfRow);
+  }
+}
+
+// `kScored` is whether the model has a RunningScore.
+template <class Cell, bool kScored>
+class WindowEncoder {
+ public:
+  WindowEncoder(const Tokenizer::Impl& tokenizer, Workspace& workspace)
+      : pipeline_(tokenizer.pipeline),
+        scanner_(tokenizer.scanner),
+        window_(workspace.window),
+        scratch_(workspace.scratch),
+        cache_(workspace.cache<Cell>()),
+        cells_(workspace.cells<Cell>()),
+        cells_before_(workspace.cells_before_chunk) {
+    if constexpr (kScored) {
+      scores_ = pipeline_.model->running_scores();
+      unk_id_ = *tokenizer.info.unk_id;
+    }
+  }
+
+  // Returns how many bytes were encoded: all, unless the text is `unfinished`, when its last chunk
+  // may be longer than the window shows.
+  size_t Run(bool unfinished) {
+    window_.bytes[window_.size] = unfinished ? 'a' : kRowMarker;
+    scanner_.Scan(window_);
+    unfinished_ = unfinished;
+    chunks_ = window_.chunks - unfinished;
+    cells_.clear();
+    cells_.reserve((chunks_ + 1) * kSlotCells);
+    cells_before_[0] = 0;
+    for (size_t next = 0; next < chunks_;) {
+      next = scanner_.rules.bert ? EncodeGroup<true>(next) : EncodeGroup<false>(next);
+    }
+    return window_.starts[chunks_];
+  }
+
+  // The cells of the chunks before `offset`, which Run() must have reached.
+  std::span<const Cell> CellsBefore(size_t offset) const {
+    return {cells_.data(), cells_before_[window_.ChunksBefore(offset)]};
+  }
+
+ private:
+  using Slot = typename ChunkCache<Cell>::Slot;
+  static constexpr size_t kSlotCells = ChunkCache<Cell>::kSlotCells;
+  static constexpr size_t kGroup = 128;
+
+  // Hashes a group of chunks and fetches their buckets before it needs the first.
+  template <bool kTrimSpace>
+  size_t EncodeGroup(const size_t first) {
+    ChunkKey keys[kGroup];
+    const Slot* buckets[kGroup];
+    const uint16_t* const starts = window_.starts + first;
+    const char* const bytes = window_.bytes;
+    const size_t count = std::min(kGroup, chunks_ - first);
+    const auto bucket_of = cache_.BucketFinder();
+    for (size_t i = 0, begin = starts[0]; i < count; ++i) {
+      const size_t end = starts[i + 1];
+      const size_t length = end - begin - (kTrimSpace && bytes[end - 1] == ' ');
+      const ChunkKey key = ChunkKey::Of(bytes + begin, length);
+      keys[i] = key;
+      __builtin_prefetch(buckets[i] = bucket_of(key));
+      begin = end;
+    }
+
+    uint32_t* const cells_after = cells_before_ + first + 1;
+    Cell* cells = cells_.data();
+    size_t used = cells_before_[first];
+    for (size_t i = 0; i < count; ++i) {
+      const Slot* slot = buckets[i];
+      size_t found = slot->Compare(keys[i]);
+      if (found > kSlotCells) [[unlikely]] {
+        found = (++slot)->Compare(keys[i]);
+        if (found > kSlotCells) {
+          const size_t next = EncodeMissed(first + i);
+          if (next != first + i + 1) return next;
+          cells = cells_.data();
+          used = cells_after[i];
+          continue;
+        }
+      }
+      Cell copy[kSlotCells];
+      std::memcpy(copy, slot->cells, sizeof(copy));
+      for (Cell& cell : copy) cell += SpanShift<Cell>(starts[i]);
+      std::memcpy(cells + used, copy, sizeof(copy));
+      if (kScored && !AddScores(first + i, {cells + used, found})) [[unlikely]] {
+        return EncodeUncached(first + i, first + i + 1);
+      }
+      cells_after[i] = used += found;
+    }
+    return first + count;
+  }
+
+  std::string_view Bytes(size_t first_chunk, size_t end_chunk) const {
+    return {window_.bytes + window_.starts[first_chunk], window_.bytes + window_.starts[end_chunk]};
+  }
+
+  // Returns the next chunk to encode, as do the functions that it calls.
+  [[gnu::noinline]] size_t EncodeMissed(size_t chunk) {
+    std::string_view bytes = Bytes(chunk, chunk + 1);
+    if (scanner_.rules.bert && bytes.ends_with(' ')) bytes.remove_suffix(1);
+    std::span<Cell> cells;
+    if (const auto spilled = cache_.FindSpilled(bytes)) {
+      cells = Room(chunk, spilled->size());
+      std::ranges::copy(*spilled, cells.begin());
+    } else {
+      if (bytes.starts_with(kAddedTokenMarker)) {
+        cells = Room(chunk, 1);
+        cells[0] = CellOf<Cell>({IdOfLetters(&bytes[1]), {}, true}, kScored ? UINT8_MAX : 0);
+      } else {
+        const Pipeline::Normalized normalized = Normalize(bytes);
+        // A chunk that ends with ASCII white space ends its segment, so nothing can follow.
+        if (normalized.open_ended && !scanner_.rules.bert &&
+            static_cast<uint8_t>(bytes.back()) > ' ') {
+          return EncodeOpenEnded(chunk);
+        }
+        const bool for_cache = bytes.size() <= ChunkCache<Cell>::kLongestChunk;
+        cells = Tokenize(chunk, bytes, normalized.text, for_cache);
+        if (!for_cache) return Accept(chunk, chunk + 1, cells);
+      }
+      cache_.Insert(bytes, cells);
+    }
+    if (kScored && !AddScores(chunk, cells)) return EncodeUncached(chunk, chunk + 1);
+    return Accept(chunk, chunk + 1, cells);
+  }
+
+  // Joins the chunk with those after it, up to one that is not open-ended.
+  size_t EncodeOpenEnded(size_t chunk) {
+    size_t end = chunk + 1;
+    for (bool open = true; open && !IsMarker(window_.bytes[window_.starts[end]]); ++end) {
+      if (unfinished_ && end == chunks_) return chunks_ = chunk;
+      open = Normalize(Bytes(end, end + 1)).open_ended;
+    }
+    return EncodeUncached(chunk, end);
+  }
+
+  [[gnu::noinline]] size_t EncodeUncached(size_t chunk, size_t end) {
+    const std::string_view bytes = Bytes(chunk, end);
+    return Accept(chunk, end, Tokenize(chunk, bytes, Normalize(bytes).text, false));
+  }
+
+  Position PositionOf(std::string_view bytes) const {
+    if (bytes.starts_with(kRowMarker)) return Position::kStartOfRow;
+    return scanner_.rules.bert || bytes.starts_with(kAfterAddedTokenMarker)
+               ? Position::kAfterAddedToken
+               : Position::kContinuation;
+  }
+
+  Pipeline::Normalized Normalize(std::string_view bytes) {
+    return pipeline_.Normalize(bytes.substr(IsMarker(bytes[0])), PositionOf(bytes), kHasPlace<Cell>,
+                               scratch_);
+  }
+
+  // Spans count from the start of the chunk, its marker included.
+  std::span<Cell> Tokenize(size_t chunk, std::string_view bytes, const Text& text, bool for_cache) {
+    RunningScore& score = scratch_.model.score;
+    const size_t marker = IsMarker(bytes[0]);
+    if (marker) score.sum = 0;
+    score.for_cache = for_cache;
+    TokenizeNormalized(pipeline_, text, bytes.substr(marker), PositionOf(bytes), scratch_);
+    const uint8_t limit = kScored && for_cache ? score.exponent_limit : 0;
+    const std::span<Cell> cells = Room(chunk, scratch_.model.tokens.size());
+    std::ranges::transform(scratch_.model.tokens, cells.begin(), [&](const Token& token) {
+      return CellOf<Cell>(token, limit) + SpanShift<Cell>(marker);
+    });
+    return cells;
+  }
+
+  // Where the chunk's cells go. Each later chunk still has room for a whole slot.
+  std::span<Cell> Room(size_t chunk, size_t count) {
+    cells_.resize(cells_before_[chunk]);
+    cells_.reserve(cells_.size() + count + (chunks_ - chunk) * kSlotCells);
+    return {cells_.end(), count};
+  }
+
+  size_t Accept(size_t chunk, size_t end, std::span<Cell> cells) {
+    for (Cell& cell : cells) cell += SpanShift<Cell>(window_.starts[chunk]);
+    std::fill(cells_before_ + chunk + 1, cells_before_ + end + 1,
+              cells_before_[chunk] + cells.size());
+    return end;
+  }
+
+  // Carries the running score over cached cells and leaves plain ids in them. False if rounding may
+  // have changed the best split.
+  bool AddScores(size_t chunk, std::span<Cell> cells) {
+    const char first_byte = window_.bytes[window_.starts[chunk]];
+    float sum = IsMarker(first_byte) ? 0 : scratch_.model.score.sum;
+    uint32_t limit = UINT8_MAX;
+    for (Cell& cell : cells) {
+      limit = static_cast<uint32_t>(cell) >> kIdBits;
+      size_t id = cell & ((1 << kIdBits) - 1);
+      if (first_byte != kAddedTokenMarker) [[likely]] {
+        if (id >= scores_.size()) [[unlikely]] {
+          for (; id > scores_.size() + 1; --id) sum = static_cast<float>(sum + scores_[unk_id_]);
+          id = unk_id_;
+        }
+        sum = static_cast<float>(sum + scores_[id]);
+      }
+      cell = (cell & ~Cell{UINT32_MAX}) | id;
+    }
+    if ((std::bit_cast<uint32_t>(sum) >> 23 & 0xFF) >= limit) return false;
+    scratch_.model.score.sum = sum;
+    return true;
+  }
+
+  static int32_t IdOfLetters(const char* letters) {
+    int32_t id = 0;
+    for (size_t i = 0; i < kIdLetters; ++i) id |= (letters[i] - 'a') << 4 * i;
+    return id;
+  }
+
+  const Pipeline& pipeline_;
+  const CutScanner& scanner_;
+  Window& window_;
+  Scratch& scratch_;
+  ChunkCache<Cell>& cache_;
+  Buffer<Cell>& cells_;
+  uint32_t* cells_before_;
+  std::span<const double> scores_;
+  size_t unk_id_ = 0;
+  size_t chunks_ = 0;
+  bool unfinished_ = false;
+};
+
+}  // namespace textmill::tokenize
+
+#endif  // TEXTMILL_SRC_TOKENIZE_WINDOW_ENCODER_H_

@@ -1,0 +1,104 @@
+// The memory that one call works in, and the pool that a tokenizer lends it from.
+#ifndef TEXTMILL_SRC_TOKENIZE_WORKSPACE_H_
+#define TEXTMILL_SRC_TOKENIZE_WORKSPACE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <thread>
+#include <tuple>
+#include <vector>
+
+#include "tokenize/chunk_cache.h"
+#include "tokenize/cut_scanner.h"
+#include "tokenize/pipeline.h"
+#include "tokenize/sequences.h"
+
+namespace textmill::tokenize {
+
+// A text, or an added token, in the window.
+struct Segment {
+  uint32_t end;    // In the window.
+  uint32_t shift;  // From a place in the window to the place in the row, modulo 2^32.
+  Span added_token;
+  bool is_added_token;
+  bool ends_row;
+};
+
+class Workspace {
+ public:
+  explicit Workspace(int bucket_bits);
+
+  // The cache for offsets is made when first needed.
+  template <class Cell>
+  ChunkCache<Cell>& cache() {
+    auto& cache = std::get<std::optional<ChunkCache<Cell>>>(caches_);
+    return cache ? *cache : cache.emplace(bucket_bits_);
+  }
+  template <class Cell>
+  Buffer<Cell>& cells() {
+    return std::get<Buffer<Cell>>(cells_);
+  }
+
+  // Gives back the memory that an unusually long text took.
+  void Shrink();
+
+  Window window{};
+  uint32_t cells_before_chunk[Window::kCapacity + 1];
+  Buffer<Segment> segments;
+  Scratch scratch;
+  Sequences sequences;  // For calls on one text.
+  size_t longest_text = 0;
+
+ private:
+  void Reserve();
+
+  int bucket_bits_;
+  std::tuple<std::optional<ChunkCache<uint32_t>>, std::optional<ChunkCache<uint64_t>>> caches_;
+  std::tuple<Buffer<uint32_t>, Buffer<uint64_t>> cells_;
+};
+
+// Takes no lock, so a forked child can always use it. It holds a large cache for each core at
+// most; further callers get a small one.
+class WorkspacePool {
+  struct Seat;
+
+ public:
+  class Lease {
+   public:
+    explicit Lease(const WorkspacePool& pool);
+    Lease(const Lease&) = delete;
+    ~Lease();
+
+    Workspace& operator*() const { return *workspace_; }
+    Workspace* operator->() const { return workspace_; }
+
+   private:
+    struct Leave {
+      void operator()(Seat* seat) const { seat->taken.store(false, std::memory_order_release); }
+    };
+
+    std::unique_ptr<Seat, Leave> seat_;
+    std::unique_ptr<Workspace> own_;
+    Workspace* workspace_;
+  };
+
+  WorkspacePool();
+
+ private:
+  struct alignas(128) Seat {
+    std::atomic<bool> taken;
+    std::atomic<std::thread::id> last_user;
+    std::unique_ptr<Workspace> workspace;
+  };
+
+  Seat* TakeSeat() const;
+
+  size_t large_seats_;
+  mutable std::vector<Seat> seats_;
+};
+
+}  // namespace textmill::tokenize
+
+#endif  // TEXTMILL_SRC_TOKENIZE_WORKSPACE_H_
