@@ -1,0 +1,103 @@
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include "dataset/reading.h"
+
+namespace textmill {
+namespace {
+
+using namespace std::string_view_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+std::string Gzip(std::string_view text) {
+  std::string packed(text.size() + 100, '\0');
+  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(text.data()),
+                  .avail_in = static_cast<uInt>(text.size()),
+                  .next_out = reinterpret_cast<Bytef*>(packed.data()),
+                  .avail_out = static_cast<uInt>(packed.size())};
+  deflateInit2(&stream, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY);
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+std::string Zstd(std::string_view text) {
+  std::string packed(ZSTD_compressBound(text.size()), '\0');
+  packed.resize(ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), 1));
+  return packed;
+}
+
+TEST(CompressionTest, ReadsEveryMemberWhateverTheFileIsCalled) {
+  Strings rows;
+  std::string text;
+  while (text.size() < 600'000)
+    text += rows.emplace_back(std::to_string(text.size() * 7919)) + "\n";
+  for (const auto pack : {Gzip, Zstd}) {
+    const std::string packed = pack(text.substr(0, 2)) + pack("") + pack(text.substr(2));
+    EXPECT_TRUE(ReadBytes("a.txt", packed, {{}}) == rows);
+    EXPECT_THAT(ReadBytes("A.CSV.GZ", pack("a,b\n1,2"), Each({"b"})), ElementsAre("2"));
+  }
+  EXPECT_THAT(ReadBytes("a.txt", Gzip("a") + std::string(9, '\0'), {{}}), ElementsAre("a"));
+  EXPECT_THAT(ReadBytes("a.txt", std::string("\x50\x2A\x4D\x18\1\0\0\0x"sv) + Zstd("a"), {{}}),
+              ElementsAre("a"));
+}
+
+TEST(CompressionTest, RefusesAStreamThatIsCutOrDamaged) {
+  for (const auto pack : {Gzip, Zstd}) {
+    const std::string packed = pack("one\ntwo\nthree");
+    for (size_t size = 4; size < packed.size(); ++size) {
+      Strings rows = ReadBytes("a.txt", packed.substr(0, size), {{}});
+      EXPECT_THAT(rows.back(), AllOf(StartsWith("error: a.txt: "), HasSubstr("truncated")));
+      rows.pop_back();
+      EXPECT_THAT(rows, testing::IsSubsetOf({"one", "two"}));
+    }
+    EXPECT_THAT(ReadBytes("a.txt", packed + "rubbish", {{}}).back(),
+                HasSubstr("cannot be unpacked"));
+  }
+}
+
+TEST(EncodingTest, FollowsTheByteOrderMarkAndThenTheOption) {
+  const ReadOptions windows = {.encoding = "windows-1252"};
+  for (const std::string_view content :
+       {"\xE9\x80\n"sv, "\xEF\xBB\xBFé€\n"sv, "\xFF\xFE\xE9\0\xAC\x20\n\0"sv,
+        "\xFE\xFF\0\xE9\x20\xAC\0\n"sv, "\xFF\xFE\0\0\xE9\0\0\0\xAC\x20\0\0"sv}) {
+    EXPECT_THAT(ReadBytes("a.txt", content, {{}}, windows), ElementsAre("é€"));
+    EXPECT_THAT(ReadBytes("a.txt", Gzip(content), {{}}, windows), ElementsAre("é€"));
+  }
+  EXPECT_THAT(ReadBytes("a.txt", "+/v8", {{}}), ElementsAre("+/v8"));
+  for (const std::string name : {"", "klingon"}) {
+    EXPECT_THAT(ReadBytes("a.txt", "a", {{}}, {.encoding = name}),
+                ElementsAre(HasSubstr("is not known")));
+  }
+}
+
+TEST(EncodingTest, KeepsCharactersWholeAcrossReads) {
+  std::string utf16 = "\xFF\xFE";
+  std::string utf8;
+  for (int i = 0; i < 100'000; ++i) {
+    utf16 += "x\0\x3D\xD8\0\xDE"sv;
+    utf8 += "x😀";
+  }
+  EXPECT_TRUE(ReadBytes("a.txt", utf16, {{}}) == Strings{utf8});
+  EXPECT_TRUE(ReadBytes("a.txt", utf8, {{}}) == Strings{utf8});
+}
+
+TEST(EncodingTest, NamesOrReplacesInvalidBytes) {
+  ReadOptions options = {.encoding = "shift_jis"};
+  constexpr std::string_view kFile = "\x82\xA0\n\xFFz\nb\n\x82";
+  EXPECT_THAT(ReadBytes("a.txt", kFile, {{}}, options),
+              ElementsAre("あ", StartsWith("bad: a.txt:2: invalid shift_jis"), "b",
+                          StartsWith("bad: a.txt:4:")));
+  options.invalid_utf8 = InvalidUtf8::kReplace;
+  const Table table =
+      *Must(Must(Dataset::FromBytes(std::string(kFile), "a.txt").Open({{}}, options))->Next());
+  EXPECT_THAT(RowsOf(table), ElementsAre("あ", "\uFFFDz", "b", "\uFFFD"));
+  EXPECT_EQ(table.rows_repaired, 2);
+}
+
+}  // namespace
+}  // namespace textmill
