@@ -49,7 +49,8 @@ TEST(DatasetReferenceTest, ReadsTheCsvSpectrum) {
     const Dataset dataset = Must(Dataset::FromPaths({entry.path()}));
     const Strings names = Must(dataset.ColumnNames());
     Strings expected;
-    for (const Json row : parser.load(entry.path().string() + ".rows.json")) {
+    for (const Json row :
+         parser.load(std::filesystem::path(entry).replace_extension(".rows.json"))) {
       expected.push_back(RowOf(row, names));
     }
     EXPECT_EQ(ReadAll(dataset, Each(names)), expected) << entry.path();
