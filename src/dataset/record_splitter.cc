@@ -105,6 +105,7 @@ bool RecordSplitter::Split(const char* begin, const Dialect& dialect, Record& re
     }
     if (record.fields.size() == Record::kMostFields) [[unlikely]] {
       record.flaw = Record::kTooWide;
+      EndRecord(begin, at, record);
       return true;
     }
     record.fields.push_back(field);
