@@ -37,6 +37,7 @@ struct LoaderOptions {
     set.AddRange("batch_size", &batch_size, 1, kLargestBatch,
                  "The rows in each batch but the last.");
     encode.Describe(set);
+    set.Remove({"truncation", "stride", "offsets", "offset_unit", "sampling"});
   }
 };
 
@@ -47,7 +48,7 @@ class Epoch {
 
   // The next batch, or nothing at the end. It has the fields of Encoder::EncodeBatch(), then
   // "source_rows" (the dataset's rows, from 0) and, as the options ask, "labels", the kept columns,
-  // "bad_rows" and the ragged "text". Its counters are the encoder's, "rows_skipped" and
+  // "bad_rows" and the ragged "text". X and
   // "rows_flagged". After a Cancelled status the epoch can go on; other errors repeat.
   virtual absl::StatusOr<std::optional<Batch>> Next(const Monitor& monitor = {}) = 0;
 };

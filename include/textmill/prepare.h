@@ -28,8 +28,9 @@ struct PrepareOptions {
     rows.Describe(set);
     selection.Describe(set);
     encode.Describe(set);
-    set.Remove({"padding", "pad_to_multiple_of", "padding_side", "attention_mask", "token_type_ids",
-                "dtype"});
+    set.Remove({"truncation", "stride", "offsets", "offset_unit", "sampling"});
+    set.Remove({"padding", "pad_id", "pad_to_multiple_of", "padding_side", "attention_mask",
+                "token_type_ids", "dtype"});
   }
 };
 
@@ -52,11 +53,12 @@ struct PrepareSummary {
   std::vector<SplitSummary> splits;
   Strings small_classes;  // Those that gave fewer test rows than asked for, to keep one in train.
 
-  // These count all the rows that were read, also those that a sample left out.
+  // These may also count rows that a sample left out.
   int64_t rows_skipped = 0;
   int64_t rows_flagged = 0;
   int64_t rows_repaired = 0;
-  Strings first_bad_rows;  // The place and the cause of the first few skipped or flagged rows.
+  int64_t rows_emptied = 0;  // By the cleaner.
+  Strings first_bad_rows;    // The place and the cause of the first few skipped or flagged rows.
 
   double unknown_share() const {
     return tokens == 0 ? 0 : static_cast<double>(unknown_tokens) / static_cast<double>(tokens);

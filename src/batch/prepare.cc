@@ -1,0 +1,164 @@
+#include "textmill/prepare.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "batch/collate_rows.h"
+#include "batch/ingest.h"
+#include "batch/manifest.h"
+#include "batch/npy.h"
+#include "batch/pipeline.h"
+#include "batch/reorder.h"
+#include "batch/split_writer.h"
+#include "batch/staged_folder.h"
+#include "core/status.h"
+#include "tokenize/collate.h"
+
+namespace textmill {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The paths, below a prepared folder, of all that Prepare() put there.
+absl::StatusOr<std::set<fs::path>> OwnPaths(const std::string& folder) {
+  TEXTMILL_ASSIGN_OR_RETURN(const Manifest manifest, Manifest::Read(folder));
+  TEXTMILL_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(manifest.options.rows));
+  std::set<fs::path> paths = {kManifestFile};
+  for (const auto& [split, rows] : manifest.rows) {
+    const fs::path& below = *paths.insert(NameOf(split)).first;
+    for (const FieldSpec& array : ArraysOf(layout)) paths.insert(below / NpyFileName(array.name));
+  }
+  return paths;
+}
+
+absl::Status MayReplace(const std::string& folder, const Dataset& dataset) {
+  const auto refusal = [&](std::string_view why) {
+    return At(folder, absl::AlreadyExistsError(Concat("the folder is left alone, since ", why)));
+  };
+  const absl::StatusOr<std::set<fs::path>> own = OwnPaths(folder);
+  if (absl::IsNotFound(own.status()))
+    return refusal("it is not empty and textmill did not make it");
+  if (!own.ok()) return refusal(Concat("its manifest is unusable: ", MessageOf(own.status())));
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    const fs::path name = entry->path().lexically_relative(folder);
+    const bool input = std::ranges::any_of(dataset.paths(), [&](const std::string& path) {
+      std::error_code not_comparable;
+      return fs::equivalent(path, entry->path(), not_comparable);
+    });
+    if (input || !own->contains(name)) {
+      return refusal(Concat("it holds ", Quote(name.string()),
+                            input ? ", which is an input" : ", which textmill did not make"));
+    }
+  }
+  return error ? SystemError(error.value(), folder) : absl::OkStatus();
+}
+
+// One run of Prepare(), from the checked options to the filled folder.
+struct Job {
+  absl::Status WriteInFileOrder() {
+    TEXTMILL_ASSIGN_OR_RETURN(SplitWriter writer, SplitWriter::Create(folder, Split::kAll, layout));
+    TEXTMILL_ASSIGN_OR_RETURN(read, Ingest(dataset, options.rows, rule, encoder, monitor,
+                                           writer.store(), [&] { writer.KeepDiskBusy(); }));
+    return Finish(writer);
+  }
+
+  absl::Status WriteSelection() {
+    TEXTMILL_ASSIGN_OR_RETURN(RowStore spool, RowStore::Temporary(layout, 0, folder));
+    TEXTMILL_ASSIGN_OR_RETURN(read,
+                              Ingest(dataset, options.rows, rule, encoder, monitor, spool, [] {}));
+    TEXTMILL_ASSIGN_OR_RETURN(Selection selection,
+                              SelectRows(spool, read.labels, rule, std::move(read.sample)));
+    summary.small_classes = std::move(selection.small_classes);
+    std::vector<Split> splits;
+    for (const Selection::Part& part : selection.parts) splits.push_back(part.split);
+    const auto check = [&] { return Report(monitor, read.progress); };
+    TEXTMILL_ASSIGN_OR_RETURN(
+        const Reorderer reorderer,
+        Reorderer::Create(spool, layout, std::move(selection.parts), encoder.threads(), check));
+    const auto cut = [&](const Batch& rows) { return CollateRows(rows, options.encode, info, {}); };
+    for (size_t part = 0; part < splits.size(); ++part) {
+      TEXTMILL_ASSIGN_OR_RETURN(SplitWriter writer,
+                                SplitWriter::Create(folder, splits[part], layout));
+      TEXTMILL_RETURN_IF_ERROR(reorderer.Read(part, check, cut, [&](const Batch& rows) {
+        AddCounters(rows, read.counters);
+        writer.KeepDiskBusy();
+        return writer.store().Append(layout, rows);
+      }));
+      TEXTMILL_RETURN_IF_ERROR(Finish(writer));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish(const SplitWriter& writer) {
+    TEXTMILL_ASSIGN_OR_RETURN(SplitSummary split, writer.Finish(read.labels));
+    summary.rows += split.rows;
+    summary.tokens += split.tokens;
+    summary.rows_by_class.resize(split.rows_by_class.size());
+    std::ranges::transform(summary.rows_by_class, split.rows_by_class,
+                           summary.rows_by_class.begin(), std::plus());
+    summary.splits.push_back(std::move(split));
+    return absl::OkStatus();
+  }
+
+  absl::Status Run() {
+    TEXTMILL_RETURN_IF_ERROR(rule.needs_all_rows() ? WriteSelection() : WriteInFileOrder());
+    summary.classes = read.labels.classes;
+    summary.first_bad_rows = read.first_bad_rows;
+    summary.unknown_tokens = read.counters.counter("unknown_tokens");
+    summary.rows_cut = read.counters.counter("rows_cut");
+    summary.rows_skipped = read.counters.counter(kRowsSkipped);
+    summary.rows_flagged = read.counters.counter(kRowsFlagged);
+    summary.rows_repaired = read.counters.counter(kRowsRepaired);
+    summary.rows_emptied = read.counters.counter(kRowsEmptied);
+    return absl::OkStatus();
+  }
+
+  const Dataset& dataset;
+  const PrepareOptions& options;
+  const TokenizerInfo& info;
+  const Monitor& monitor;
+  SelectionRule rule;
+  Layout layout;
+  RowEncoder encoder;
+  std::string folder;
+  IngestResult read;
+  PrepareSummary summary;
+};
+
+}  // namespace
+
+absl::StatusOr<PrepareSummary> Prepare(const Dataset& dataset, const Tokenizer& tokenizer,
+                                       const std::optional<Cleaner>& cleaner,
+                                       const std::string& out, const PrepareOptions& options,
+                                       const Monitor& monitor) {
+  TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
+  TEXTMILL_RETURN_IF_ERROR(CheckStorable(options.encode));
+  Manifest manifest{
+      .options = options, .fingerprint = tokenizer.Fingerprint(), .tokenizer = tokenizer.info()};
+  if (cleaner) manifest.cleaner = cleaner->options();
+  const EncodeOptions& encode = manifest.options.encode = AsStored(options.encode);
+  TEXTMILL_RETURN_IF_ERROR(CheckEncodeOptions(encode, tokenizer.info()));
+  TEXTMILL_ASSIGN_OR_RETURN(const SelectionRule rule, SelectionRule::From(options.selection));
+  TEXTMILL_ASSIGN_OR_RETURN(Layout layout, LayoutOf(options.rows));
+  const Cutting cutting = rule.needs_all_rows() ? Cutting::kWhenCollated : Cutting::kNow;
+  TEXTMILL_ASSIGN_OR_RETURN(RowEncoder encoder,
+                            RowEncoder::Create(tokenizer, cleaner, encode, cutting));
+
+  StagedFolder staged([&](const std::string& folder) { return MayReplace(folder, dataset); });
+  TEXTMILL_RETURN_IF_ERROR(staged.Open(out));
+  Job job{dataset, manifest.options,  tokenizer.info(),   monitor,
+          rule,    std::move(layout), std::move(encoder), staged.path()};
+  TEXTMILL_RETURN_IF_ERROR(job.Run());
+  manifest.labels = job.read.labels;
+  TEXTMILL_RETURN_IF_ERROR(manifest.Write(staged.path(), job.summary));
+  TEXTMILL_RETURN_IF_ERROR(Report(monitor, job.read.progress));
+  TEXTMILL_RETURN_IF_ERROR(staged.Commit());
+  return std::move(job.summary);
+}
+
+}  // namespace textmill

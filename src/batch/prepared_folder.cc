@@ -1,0 +1,131 @@
+#include "batch/prepared_folder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "batch/npy.h"
+#include "batch/selection.h"
+#include "core/status.h"
+#include "unicode/utf8_codec.h"
+
+namespace textmill {
+namespace {
+
+// The options that have had their effect once rows are stored.
+OptionSet SettledOptions(RowOptions& rows, EncodeOptions& encode) {
+  OptionSet set(&rows);
+  set.Add("add_special_tokens", &encode.add_special_tokens, "");
+  set.Add("split_special_tokens", &encode.split_special_tokens, "");
+  return set;
+}
+
+absl::Status Mismatch(std::string_view what) {
+  return absl::FailedPreconditionError(Concat("the folder was prepared with ", what));
+}
+
+absl::Status CheckSize(const StoredArray& array, int64_t size) {
+  if (array.size() == size) return absl::OkStatus();
+  return At(array.file().path(), absl::DataLossError(Concat("the file is damaged: it has ",
+                                                            array.size(), " values, not ", size)));
+}
+
+absl::Status WrongValue(const char* array) {
+  return absl::DataLossError(Concat(Quote(array), " has a wrong value"));
+}
+
+bool IdsAreBelow(std::span<const int32_t> ids, size_t limit) {
+  uint32_t highest = 0;
+  for (const int32_t id : ids) highest = std::max(highest, static_cast<uint32_t>(id));
+  return highest < limit;
+}
+
+template <class Test>
+bool AllLengths(std::span<const int64_t> splits, Test test) {
+  return std::ranges::adjacent_find(splits, [&](int64_t begin, int64_t end) {
+           return !test(static_cast<size_t>(end - begin));
+         }) == splits.end();
+}
+
+bool LabelsAreValid(const Batch& rows, const LabelSpace& labels) {
+  if (labels.type == LabelType::kFloatList) {
+    return AllLengths(rows.Values<int64_t>(kLabelSplits),
+                      [&](size_t length) { return length == 0 || length == labels.list_length; });
+  }
+  if (!labels.type || !HasClasses(*labels.type)) return true;
+  return std::ranges::all_of(rows.Values<int64_t>(kLabels), [&](int64_t id) {
+    return static_cast<size_t>(id) < labels.classes.size() ||
+           (id == kIgnoredLabel && labels.type == LabelType::kClass);
+  });
+}
+
+}  // namespace
+
+absl::Status CheckPreparedWith(const Manifest& manifest, const std::optional<Tokenizer>& tokenizer,
+                               const std::optional<Cleaner>& cleaner, LoaderOptions options) {
+  if (tokenizer && tokenizer->Fingerprint() != manifest.fingerprint) {
+    return Mismatch(Concat("another tokenizer, whose fingerprint is ", Quote(manifest.fingerprint),
+                           " and not ", Quote(tokenizer->Fingerprint())));
+  }
+  if (cleaner && CleanerJson(cleaner->options()) != CleanerJson(manifest.cleaner)) {
+    return Mismatch(manifest.cleaner ? "another cleaner" : "no cleaner");
+  }
+  if (options.selection.test_size && manifest.options.selection.test_size) {
+    return Mismatch("a split already; choose its side with \"split\", and no \"test_size\"");
+  }
+  const std::optional<int64_t> cut_at = manifest.options.encode.max_length;
+  if (cut_at && options.encode.max_length > cut_at) {
+    return Mismatch(Concat("a \"max_length\" of ", *cut_at, ", so longer rows cannot be had"));
+  }
+  PrepareOptions stored = manifest.options;
+  stored.rows.labels.classes = manifest.labels.classes;
+  LoaderOptions defaults;
+  const OptionSet given_set = SettledOptions(options.rows, options.encode);
+  const OptionSet stored_set = SettledOptions(stored.rows, stored.encode);
+  const OptionSet default_set = SettledOptions(defaults.rows, defaults.encode);
+  for (size_t i = 0; i < given_set.options().size(); ++i) {
+    const OptionValue given = given_set.options()[i].Get();
+    if (given != default_set.options()[i].Get() && given != stored_set.options()[i].Get()) {
+      return Mismatch(Concat("another value of the option ", Quote(given_set.options()[i].name)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<RowStore> OpenPreparedRows(const std::string& folder, const Manifest& manifest,
+                                          Split split, const Layout& layout) {
+  RowStore::Arrays arrays;
+  for (const FieldSpec& spec : ArraysOf(layout)) {
+    const std::string path = Concat(folder, '/', NameOf(split), '/', NpyFileName(spec.name));
+    TEXTMILL_ASSIGN_OR_RETURN(StoredArray array, OpenNpy(path, spec.dtype));
+    arrays.emplace(spec.name, std::move(array));
+  }
+  const int64_t rows = manifest.rows.at(split);
+  RowStore store(rows, std::move(arrays));
+  for (const FieldSpec& field : layout) {
+    int64_t values = rows;
+    if (field.ragged()) {
+      TEXTMILL_RETURN_IF_ERROR(CheckSize(store.array(field.splits), rows + 1));
+      TEXTMILL_RETURN_IF_ERROR(store.array(field.splits).Read({rows, rows + 1}, &values));
+    }
+    TEXTMILL_RETURN_IF_ERROR(CheckSize(store.array(field.name), values));
+  }
+  return store;
+}
+
+absl::Status CheckPreparedRows(const Batch& rows, const Manifest& manifest) {
+  const TokenizerInfo& info = manifest.tokenizer;
+  if (!IdsAreBelow(rows.Values<int32_t>(kInputIds), info.vocab_size)) return WrongValue(kInputIds);
+  const size_t shortest =
+      manifest.options.encode.add_special_tokens ? info.prefix_tokens + info.suffix_tokens : 0;
+  if (!AllLengths(rows.Values<int64_t>(kRowSplits), [&](size_t n) { return n >= shortest; })) {
+    return WrongValue(kRowSplits);
+  }
+  if (!LabelsAreValid(rows, manifest.labels)) return WrongValue(kLabels);
+  const TextColumn texts = rows.Texts(kText);
+  for (size_t row = 0; row < texts.size(); ++row) {
+    if (!IsValidUtf8(texts[row])) return WrongValue(kText);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace textmill

@@ -1,0 +1,112 @@
+#include "batch/stored_array.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "core/status.h"
+
+namespace textmill {
+namespace {
+
+// Only this user can read it, and it goes when it is closed.
+absl::StatusOr<File> CreateNamelessFile(const std::string& folder) {
+  std::string description = "a temporary file in " + folder;
+  std::string path = folder + "/textmill-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) return SystemError(errno, description);
+  const absl::Cleanup closer = [descriptor] { close(descriptor); };
+  unlink(path.c_str());
+  return File::Duplicate(descriptor, std::move(description));
+}
+
+void CopyRanges(const char* elements, size_t width, std::span<const RowRange> ranges, char* out) {
+  constexpr size_t kAhead = 12;  // Shuffled rows miss the cache, so their loads should overlap.
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    if (i + kAhead < ranges.size()) __builtin_prefetch(elements + ranges[i + kAhead].begin * width);
+    const size_t bytes = (ranges[i].end - ranges[i].begin) * width;
+    if (bytes != 0) std::memcpy(out, elements + ranges[i].begin * width, bytes);
+    out += bytes;
+  }
+}
+
+}  // namespace
+
+StoredArray StoredArray::Viewing(const Field& field) {
+  StoredArray array(field.dtype);
+  array.size_ = static_cast<int64_t>(field.size());
+  array.viewed_ = field.data;
+  return array;
+}
+
+StoredArray StoredArray::InFile(DType dtype, File file, int64_t start, int64_t size) {
+  StoredArray array(dtype);
+  array.size_ = size;
+  array.file_ = std::move(file);
+  array.start_ = start;
+  return array;
+}
+
+StoredArray StoredArray::Temporary(DType dtype, size_t memory_bytes, std::string folder) {
+  StoredArray array(dtype);
+  array.most_memory_ = memory_bytes;
+  array.folder_ = std::move(folder);
+  return array;
+}
+
+absl::Status StoredArray::Read(std::span<const RowRange> ranges, void* out) const {
+  const size_t width = SizeOf(dtype_);
+  char* cursor = static_cast<char*>(out);
+  if (!file_) {
+    CopyRanges(viewed_ ? static_cast<const char*>(viewed_.get()) : memory_.data(), width, ranges,
+               cursor);
+    return absl::OkStatus();
+  }
+  for (const RowRange& range : ranges) {
+    const size_t length = (range.end - range.begin) * width;
+    TEXTMILL_RETURN_IF_ERROR(file_->ReadAt(start_ + range.begin * width, {cursor, length}));
+    cursor += length;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::Write(int64_t first, const void* elements, int64_t count) {
+  if (count == 0) return absl::OkStatus();
+  const size_t width = SizeOf(dtype_);
+  const bool grows = first + count > size_;
+  if (!file_ && (first + count) * width > most_memory_) {
+    TEXTMILL_RETURN_IF_ERROR(MoveToTemporaryFile());
+  }
+  if (file_) {
+    TEXTMILL_RETURN_IF_ERROR(file_->WriteAt(start_ + first * width,
+                                            {static_cast<const char*>(elements), count * width}));
+  } else {
+    if (grows) memory_.resize((first + count) * width);
+    std::memcpy(memory_.data() + first * width, elements, count * width);
+  }
+  if (grows) size_ = first + count;
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::Load() {
+  Buffer<char> loaded(bytes());
+  TEXTMILL_RETURN_IF_ERROR(Read({0, size_}, loaded.data()));
+  memory_ = std::move(loaded);
+  file_.reset();
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::MoveToTemporaryFile() {
+  TEXTMILL_ASSIGN_OR_RETURN(File file, CreateNamelessFile(folder_));
+  TEXTMILL_RETURN_IF_ERROR(file.Write({memory_.data(), memory_.size()}));
+  file_ = std::move(file);
+  memory_ = {};
+  return absl::OkStatus();
+}
+
+}  // namespace textmill

@@ -1,0 +1,65 @@
+#ifndef TEXTMILL_SRC_BATCH_STORED_ARRAY_H_
+#define TEXTMILL_SRC_BATCH_STORED_ARRAY_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "absl/status/status.h"
+#include "core/file.h"
+#include "textmill/batch.h"
+#include "textmill/buffer.h"
+#include "textmill/sampler.h"
+
+namespace textmill {
+
+// A flat array in memory or in a file. Files are read by offset and not mapped, so that one which
+// shrinks gives an error and not a signal. Threads may read, and overwrite different parts, at
+// once.
+class StoredArray {
+ public:
+  // Shares the memory of `field`. Not for writing.
+  static StoredArray Viewing(const Field& field);
+
+  // `size` elements that start at byte `start` of `file`.
+  static StoredArray InFile(DType dtype, File file, int64_t start, int64_t size);
+
+  // Empty. Past `memory_bytes` it moves to a file with no name in `folder`.
+  static StoredArray Temporary(DType dtype, size_t memory_bytes, std::string folder);
+
+  DType dtype() const { return dtype_; }
+  int64_t size() const { return size_; }
+  int64_t bytes() const { return size_ * static_cast<int64_t>(SizeOf(dtype_)); }
+  // For an array that was made InFile().
+  const File& file() const { return *file_; }
+
+  // Copies the elements of `ranges`, which must lie in the array, end to end.
+  absl::Status Read(std::span<const RowRange> ranges, void* out) const;
+  absl::Status Read(RowRange range, void* out) const { return Read({&range, 1}, out); }
+
+  // Replaces or appends `count` elements. `first` is at most size().
+  absl::Status Write(int64_t first, const void* elements, int64_t count);
+
+  // Moves the elements from their file into memory.
+  absl::Status Load();
+
+ private:
+  explicit StoredArray(DType dtype) : dtype_(dtype) {}
+  absl::Status MoveToTemporaryFile();
+
+  DType dtype_;
+  int64_t size_ = 0;
+  std::optional<File> file_;
+  int64_t start_ = 0;
+  std::shared_ptr<const void> viewed_;
+  Buffer<char> memory_;
+  size_t most_memory_ = 0;
+  std::string folder_;
+};
+
+}  // namespace textmill
+
+#endif  // TEXTMILL_SRC_BATCH_STORED_ARRAY_H_
