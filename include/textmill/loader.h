@@ -48,8 +48,9 @@ class Epoch {
 
   // The next batch, or nothing at the end. It has the fields of Encoder::EncodeBatch(), then
   // "source_rows" (the dataset's rows, from 0) and, as the options ask, "labels", the kept columns,
-  // "bad_rows" and the ragged "text". X and
-  // "rows_flagged". After a Cancelled status the epoch can go on; other errors repeat.
+  // "bad_rows" and the ragged "text". Its counters are the encoder's, "rows_skipped",
+  // "rows_flagged" and the cleaner's "rows_emptied"; those about the input add up over an epoch.
+  // After a Cancelled status the epoch can go on; other errors repeat.
   virtual absl::StatusOr<std::optional<Batch>> Next(const Monitor& monitor = {}) = 0;
 };
 
