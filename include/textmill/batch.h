@@ -60,7 +60,8 @@ struct Field {
   size_t rank = 1;
   std::array<int64_t, kMaxRank> shape{};
   std::shared_ptr<void> data;  // Never null, even with no elements.
-  // For a ragged field, the name of the int64 field that holds its rows + 1 offsets.
+  // For a ragged field, the name of the int64 field that holds its rows + 1 offsets, which
+  // count along the first axis.
   std::string splits;
 
   // Takes over `values`. With no `shape` the field is a vector.
@@ -128,7 +129,10 @@ class Batch {
     const std::span<const T> values = Values<T>(name);
     if (values.empty() || row >= rows_) return {};
     const std::span<const int64_t> splits = Values<int64_t>(Find(name)->splits);
-    if (!splits.empty()) return values.subspan(splits[row], splits[row + 1] - splits[row]);
+    if (!splits.empty()) {
+      const size_t depth = values.size() / splits.back();
+      return values.subspan(splits[row] * depth, (splits[row + 1] - splits[row]) * depth);
+    }
     const size_t width = values.size() / rows_;
     return values.subspan(row * width, width);
   }
