@@ -8,10 +8,6 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_encoder {
-  Encoder value;
-};
-
 namespace {
 
 using BatchMethod = absl::StatusOr<Batch> (Encoder::*)(const EncodeInput&, const Monitor&) const;

@@ -4,10 +4,15 @@
 
 #include "textmill/cleaner.h"
 #include "textmill/dataset.h"
+#include "textmill/encoder.h"
 #include "textmill/tokenizer.h"
 
 struct textmill_tokenizer {
   textmill::Tokenizer value;
+};
+
+struct textmill_encoder {
+  textmill::Encoder value;
 };
 
 struct textmill_cleaner {

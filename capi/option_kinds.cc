@@ -3,9 +3,11 @@
 #include "boundary.h"
 #include "core/json_writer.h"
 #include "split_options.h"
+#include "textmill/chunker.h"
 #include "textmill/loader.h"
 #include "textmill/prepare.h"
 #include "textmill/reader.h"
+#include "textmill/sentencepiece.h"
 
 namespace textmill::capi {
 
@@ -16,12 +18,14 @@ void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
   kind("tokenizer", TokenizerOptions(), "For loading a tokenizer.");
   kind("encode", EncodeOptions(), "For turning text into ids.");
   kind("decode", DecodeOptions(), "For turning ids into text.");
+  kind("chunk", ChunkOptions(), "For cutting documents to fit a token budget.");
   kind("clean", CleanOptions(), "For a cleaner.");
   kind("read", ReadOptions(), "For the layout of a dataset's files.");
   kind("reader", ReaderOptions(), "For reading the texts of a dataset.");
   kind("loader", LoaderOptions(), "For serving batches.");
   kind("prepare", PrepareOptions(), "For writing a prepared folder.");
   kind("split", SplitOptions(), "For a stratified split of labels that are in memory.");
+  kind("train", sentencepiece::TrainOptions(), "For training a SentencePiece model.");
 }
 
 std::string OptionSchemas() {

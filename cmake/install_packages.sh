@@ -5,8 +5,8 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build ccache pkg-config libabsl-dev libcli11-dev libdlpack-dev
-           libfast-float-dev libhwy-dev libicu-dev libprotozero-dev libre2-dev libsimdjson-dev
-           libxxhash-dev libzstd-dev zlib1g-dev"
+           libfast-float-dev libhwy-dev libicu-dev libprotozero-dev libre2-dev libsentencepiece-dev
+           libsimdjson-dev libxxhash-dev libzstd-dev zlib1g-dev"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"
   [python]="python3-dev python3-venv ca-certificates"

@@ -105,6 +105,7 @@ typedef struct textmill_batch textmill_batch;
 typedef struct textmill_tokenizer textmill_tokenizer;
 typedef struct textmill_decoder textmill_decoder;
 typedef struct textmill_encoder textmill_encoder;
+typedef struct textmill_chunker textmill_chunker;
 typedef struct textmill_cleaner textmill_cleaner;
 typedef struct textmill_dataset textmill_dataset;
 typedef struct textmill_reader textmill_reader;
@@ -289,6 +290,13 @@ TEXTMILL_API textmill_status textmill_encoder_create(const textmill_tokenizer* t
                                                      textmill_text options, textmill_encoder** out,
                                                      textmill_error* error);
 
+/* A second encoder, like `encoder`, that cleans each text first. Offsets point into the raw text.
+ */
+TEXTMILL_API textmill_status textmill_encoder_with_cleaner(const textmill_encoder* encoder,
+                                                           const textmill_cleaner* cleaner,
+                                                           textmill_encoder** out,
+                                                           textmill_error* error);
+
 /* Gives "input_ids", "attention_mask" and what else the options ask for, as Encoder::EncodeBatch()
  * in encoder.h lists. `pairs`, the second text of each row, and `details` may be NULL.
  * Errors: TEXTMILL_INVALID_ARGUMENT, naming the row, for text that is not UTF-8. */
@@ -316,6 +324,23 @@ TEXTMILL_API textmill_status textmill_encode_into(const textmill_encoder* encode
                                                   size_t* count, textmill_error* error);
 
 TEXTMILL_API void textmill_encoder_free(textmill_encoder* encoder);
+
+/* ---- Chunker: cuts documents to fit a token budget. Threads: shared. ---- */
+
+/* Options: "chunk". */
+TEXTMILL_API textmill_status textmill_chunker_create(const textmill_tokenizer* tokenizer,
+                                                     textmill_text options, textmill_chunker** out,
+                                                     textmill_error* error);
+
+/* Gives a row for each chunk: the ragged "text", "ranges" (its start and end in its document),
+ * "source_rows" and "lengths" (its tokens). Errors: TEXTMILL_INVALID_ARGUMENT, naming the row and
+ * the byte, for text that is not UTF-8 or a character that is over the budget on its own. */
+TEXTMILL_API textmill_status textmill_chunk_batch(const textmill_chunker* chunker,
+                                                  const textmill_texts* texts,
+                                                  const textmill_monitor* monitor,
+                                                  textmill_batch** out, textmill_error* error);
+
+TEXTMILL_API void textmill_chunker_free(textmill_chunker* chunker);
 
 /* ---- Cleaner. Threads: shared. ---- */
 
