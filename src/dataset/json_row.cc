@@ -108,7 +108,7 @@ class JsonRowParser::Walker {
       const char* end = nullptr;
       SIMDJSON_TRY(WalkList(value, depth + 1));
       if (document_.current_location().get(end)) return simdjson::INCOMPLETE_ARRAY_OR_OBJECT;
-      cell = {WithoutTrailingSpace({token.data(), end}), Cell::kList};
+      cell = {WithoutTrailingSpace({&token.front(), end}), Cell::kList};
     } else if (const std::string_view word = WithoutTrailingSpace(token);
                word == "true" || word == "false" || IsJsonNumber(word)) {
       cell.text = word;

@@ -65,7 +65,7 @@ std::optional<Outcome> Split(std::string_view text, bool last, const Dialect& di
   RecordSplitter splitter;
   splitter.Reset(padded.view().data() + text.size(), last);
   Record record;
-  if (!splitter.Split(padded.view().data(), dialect, record)) return std::nullopt;
+  if (!splitter.Split(&padded.view().front(), dialect, record)) return std::nullopt;
   Outcome outcome{{}, record.size, record.inner_lines};
   if (record.flaw != Record::kNone) return outcome;
   for (const RecordField& field : record.fields) outcome.fields.emplace_back(field.text);
