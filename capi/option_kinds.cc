@@ -22,8 +22,8 @@ void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
   kind("clean", CleanOptions(), "For a cleaner.");
   kind("read", ReadOptions(), "For the layout of a dataset's files.");
   kind("reader", ReaderOptions(), "For reading the texts of a dataset.");
-  kind("loader", LoaderOptions(), "For serving batches.");
   kind("prepare", PrepareOptions(), "For writing a prepared folder.");
+  kind("loader", LoaderOptions(), "For serving batches.");
   kind("split", SplitOptions(), "For a stratified split of labels that are in memory.");
   kind("train", sentencepiece::TrainOptions(), "For training a SentencePiece model.");
 }

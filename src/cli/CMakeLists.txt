@@ -1,0 +1,18 @@
+# All of the command but main(), so that another program can ship the same command.
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+add_library(textmill_cli STATIC ${sources})
+textmill_use_header(textmill_cli CLI/CLI.hpp libcli11-dev)
+textmill_stop_if_missing()
+target_include_directories(textmill_cli PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(textmill_cli PUBLIC textmill_internal)
+set_target_properties(textmill_cli PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+# CLI11 is slow to optimize, and runs once.
+set_source_files_properties(parser.cc PROPERTIES COMPILE_OPTIONS -O1)
+
+add_executable(textmill_command main.cc)
+target_link_libraries(textmill_command PRIVATE textmill_cli)
+set_target_properties(textmill_command PROPERTIES OUTPUT_NAME textmill)

@@ -1,0 +1,89 @@
+#include "cli/command.h"
+
+#include <algorithm>
+#include <csignal>
+#include <exception>
+#include <new>
+
+#include "absl/strings/str_format.h"
+#include "cli/help.h"
+#include "cli/parser.h"
+#include "cli/subcommand.h"
+#include "core/status.h"
+#include "textmill/version.h"
+
+namespace textmill::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kMisused = 2;
+
+struct Entry {
+  const char* name;
+  const char* purpose;
+  std::unique_ptr<Subcommand> (*make)();
+};
+
+constexpr Entry kSubcommands[] = {
+    {"prepare", "Clean, tokenize and split a dataset into a folder of NumPy files.", MakePrepare},
+    {"batches", "Show the padded batches of a dataset or a prepared folder.", MakeBatches},
+    {"clean", "Clean each line.", MakeClean},
+    {"encode", "Turn each line into token ids.", MakeEncode},
+    {"decode", "Turn each line of token ids into text.", MakeDecode},
+    {"options", "List every option of the library.", MakeOptions},
+};
+
+std::string Overview() {
+  std::string text = "Turns text datasets into model-ready tensors.\n\nUsage: textmill COMMAND\n\n";
+  for (const Entry& entry : kSubcommands) {
+    absl::StrAppendFormat(&text, "  %-10s%s\n", entry.name, entry.purpose);
+  }
+  return text + "\nSee also: textmill COMMAND --help, textmill --version\n";
+}
+
+int ExitStatus(const absl::Status& status) {
+  if (status.ok()) return 0;
+  Report(MessageOf(status));
+  return kFailed;
+}
+
+int Misuse(std::string_view message, std::string_view command) {
+  Report(Concat(message, "; see ", command, " --help"));
+  return kMisused;
+}
+
+int Run(const Strings& arguments) {
+  if (arguments.empty()) return Misuse("name a command", "textmill");
+  const std::string& name = arguments.front();
+  if (name == "--help" || name == "-h") return ExitStatus(Print(Overview()));
+  if (name == "--version") return ExitStatus(Print(Concat("textmill ", Version(), '\n')));
+  const Entry* entry = std::ranges::find(kSubcommands, name, &Entry::name);
+  if (entry == std::end(kSubcommands)) return Misuse("unknown command " + Quote(name), "textmill");
+
+  const std::unique_ptr<Subcommand> subcommand = entry->make();
+  Flags flags;
+  subcommand->Declare(flags);
+  const std::string command = "textmill " + name;
+  const absl::StatusOr<Request> request = Parse(flags, std::span(arguments).subspan(1));
+  if (!request.ok()) return Misuse(MessageOf(request.status()), command);
+  if (*request == Request::kHelp) return ExitStatus(Print(Help(command, entry->purpose, flags)));
+  return ExitStatus(subcommand->Run());
+}
+
+}  // namespace
+
+int RunCommand(int argc, const char* const* argv) {
+  // A closed pipe ends a filter quietly, and a limit on file size is an error like a full disk.
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return Run(Strings(argv + std::min(argc, 1), argv + argc));
+  } catch (const std::bad_alloc&) {
+    Report("out of memory");
+  } catch (const std::exception& exception) {
+    Report(exception.what());
+  }
+  return kFailed;
+}
+
+}  // namespace textmill::cli

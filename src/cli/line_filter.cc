@@ -1,0 +1,54 @@
+#include "cli/line_filter.h"
+
+#include <algorithm>
+
+#include "cli/output.h"
+#include "core/status.h"
+#include "dataset/paths.h"
+
+namespace textmill::cli {
+
+void LineFilter::Declare(Flags& flags) {
+  flags.inputs = {.paths = &paths_,
+                  .help =
+                      "Text files, or datasets with a column of text. By default the lines of "
+                      "standard input."};
+  flags.Add("Input", OptionSet(&options_));
+}
+
+absl::Status LineFilter::Run(Step step) {
+  if (paths_.empty()) paths_ = {"-"};
+  TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+  // Input is lines of text unless its name or a flag says otherwise.
+  const auto says_nothing = [](const std::string& path) { return !FormatOfName(path).ok(); };
+  if (!options_.read.format && options_.text.empty() &&
+      std::ranges::all_of(dataset.paths(), says_nothing)) {
+    options_.read.format = Format::kText;
+  }
+  TEXTMILL_ASSIGN_OR_RETURN(Reader reader, Reader::Open(dataset, options_));
+  for (std::string lines;; lines.clear()) {
+    TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> rows, reader.Next());
+    if (!rows) break;
+    Tally(*rows);
+    const absl::Status stepped = step(*rows, lines);
+    TEXTMILL_RETURN_IF_ERROR(Print(lines));
+    TEXTMILL_RETURN_IF_ERROR(stepped);
+  }
+  ReportTotals();
+  return absl::OkStatus();
+}
+
+void LineFilter::Tally(const Batch& batch) {
+  for (const Counter& counter : batch.counters()) totals_.Count(counter.name, counter.value);
+}
+
+void LineFilter::ReportTotals() const {
+  const auto report = [&](std::string_view counter, std::string_view what) {
+    if (const int64_t rows = totals_.counter(counter); rows != 0) Report(Concat(what, ": ", rows));
+  };
+  report("rows_bad", options_.bad_rows == BadRows::kSkip ? "bad rows skipped" : "bad rows emptied");
+  report("rows_repaired", "rows repaired");
+  report("rows_cut", "rows cut");
+}
+
+}  // namespace textmill::cli

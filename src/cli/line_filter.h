@@ -1,0 +1,37 @@
+#ifndef TEXTMILL_SRC_CLI_LINE_FILTER_H_
+#define TEXTMILL_SRC_CLI_LINE_FILTER_H_
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "cli/flags.h"
+#include "textmill/batch.h"
+#include "textmill/reader.h"
+
+namespace textmill::cli {
+
+// The input of a subcommand that prints a line for each row. Rows are answered as they arrive.
+class LineFilter {
+ public:
+  using Step = absl::FunctionRef<absl::Status(const Batch& rows, std::string& lines)>;
+
+  void Declare(Flags& flags);
+
+  // `step` appends the lines for a Reader's batch. They are printed even if it then fails.
+  absl::Status Run(Step step);
+
+  // Adds to what Run() reports at its end: the rows that were cut, skipped or repaired.
+  void Tally(const Batch& batch);
+
+ private:
+  void ReportTotals() const;
+
+  Strings paths_;
+  ReaderOptions options_;
+  Batch totals_;
+};
+
+}  // namespace textmill::cli
+
+#endif  // TEXTMILL_SRC_CLI_LINE_FILTER_H_

@@ -1,0 +1,45 @@
+#include "cli/output.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "core/file.h"
+#include "core/status.h"
+
+namespace textmill::cli {
+namespace {
+
+std::string PrintableLines(std::string_view lines) {
+  std::string shown;
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find('\n'));
+    shown += Printable(line) + '\n';
+    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+  }
+  return shown;
+}
+
+}  // namespace
+
+absl::Status Print(std::string_view lines) {
+  TEXTMILL_ASSIGN_OR_RETURN(const File out, File::Duplicate(STDOUT_FILENO, "standard output"));
+  return isatty(STDOUT_FILENO) ? out.Write(PrintableLines(lines)) : out.Write(lines);
+}
+
+void Report(std::string_view message) {
+  std::fprintf(stderr, "textmill: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+void AppendLine(std::string_view text, std::string& lines) {
+  const size_t start = lines.size();
+  lines += text;
+  for (const char line_break : {'\n', '\r'}) {
+    if (text.find(line_break) == std::string_view::npos) continue;
+    std::replace(lines.begin() + start, lines.end(), line_break, ' ');
+  }
+  lines += '\n';
+}
+
+}  // namespace textmill::cli

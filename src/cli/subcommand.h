@@ -1,0 +1,30 @@
+#ifndef TEXTMILL_SRC_CLI_SUBCOMMAND_H_
+#define TEXTMILL_SRC_CLI_SUBCOMMAND_H_
+
+#include <memory>
+
+#include "absl/status/status.h"
+#include "cli/flags.h"
+#include "cli/output.h"
+
+namespace textmill::cli {
+
+class Subcommand {
+ public:
+  virtual ~Subcommand() = default;
+
+  // Binds flags to this object's members, which are then set before Run().
+  virtual void Declare(Flags& flags) = 0;
+  virtual absl::Status Run() = 0;
+};
+
+std::unique_ptr<Subcommand> MakePrepare();
+std::unique_ptr<Subcommand> MakeBatches();
+std::unique_ptr<Subcommand> MakeClean();
+std::unique_ptr<Subcommand> MakeEncode();
+std::unique_ptr<Subcommand> MakeDecode();
+std::unique_ptr<Subcommand> MakeOptions();
+
+}  // namespace textmill::cli
+
+#endif  // TEXTMILL_SRC_CLI_SUBCOMMAND_H_
