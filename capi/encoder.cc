@@ -1,5 +1,3 @@
-#include "textmill/encoder.h"
-
 #include "batch.h"
 #include "boundary.h"
 #include "handles.h"

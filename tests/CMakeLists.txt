@@ -28,3 +28,9 @@ foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT alone/${header}.cc CONTENT "#include <${header}>\n")
   target_sources(textmill_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cc)
 endforeach()
+
+# These tests run the command and the examples.
+target_link_libraries(cli_test PRIVATE textmill_cli)
+foreach(test cli_test reference_test)
+  add_dependencies(${test} textmill_command example_main_job_c example_main_job_cpp example_encode_c)
+endforeach()

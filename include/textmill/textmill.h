@@ -290,8 +290,8 @@ TEXTMILL_API textmill_status textmill_encoder_create(const textmill_tokenizer* t
                                                      textmill_text options, textmill_encoder** out,
                                                      textmill_error* error);
 
-/* A second encoder, like `encoder`, that cleans each text first. Offsets point into the raw text.
- */
+/* A second encoder, which cleans each text first and so always allocates. Its offsets point into
+ * the raw text. */
 TEXTMILL_API textmill_status textmill_encoder_with_cleaner(const textmill_encoder* encoder,
                                                            const textmill_cleaner* cleaner,
                                                            textmill_encoder** out,
