@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [lint] [python]
+# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python]
 set -euo pipefail
 
 declare -A groups=(
@@ -8,6 +8,7 @@ declare -A groups=(
            libfast-float-dev libhwy-dev libicu-dev libprotozero-dev libre2-dev libsentencepiece-dev
            libsimdjson-dev libxxhash-dev libzstd-dev zlib1g-dev"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
+  [embed]="dpkg-dev file git make python3"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"
   [python]="python3-dev python3-venv ca-certificates"
 )
