@@ -2,6 +2,7 @@
 #ifndef TEXTMILL_RANDOM_H_
 #define TEXTMILL_RANDOM_H_
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -18,19 +19,13 @@ class RandomState {
  public:
   explicit RandomState(uint32_t seed) : engine_(seed) {}
 
-  // A number from 0 to `most`, both included.
-  uint32_t UpTo(uint32_t most) {
-    if (most == 0) return 0;
-    const uint32_t mask = ~uint32_t{0} >> std::countl_zero(most);
-    while (true) {
-      const uint32_t value = static_cast<uint32_t>(engine_()) & mask;
-      if (value <= most) return value;
-    }
-  }
-
   void Shuffle(std::span<uint32_t> items) {
-    for (size_t count = items.size(); count > 1; --count) {
-      std::swap(items[count - 1], items[UpTo(static_cast<uint32_t>(count - 1))]);
+    if (items.empty()) return;
+    for (auto last = static_cast<uint32_t>(items.size() - 1); last > 0;) {
+      const uint32_t drawn = engine_() & (~uint32_t{0} >> std::countl_zero(last));
+      // A draw past `last` is rejected. Swapping in place spares a branch.
+      std::swap(items[last], items[std::min(drawn, last)]);
+      last -= static_cast<uint32_t>(drawn <= last);
     }
   }
 
@@ -42,7 +37,13 @@ class RandomState {
   }
 
  private:
-  std::mt19937 engine_;
+  // std::mt19937 on 32-bit words. Its own are 64 bits wide on Linux, which is twice as slow.
+  using Mt = std::mt19937;
+  std::mersenne_twister_engine<uint32_t, Mt::word_size, Mt::state_size, Mt::shift_size,
+                               Mt::mask_bits, Mt::xor_mask, Mt::tempering_u, Mt::tempering_d,
+                               Mt::tempering_s, Mt::tempering_b, Mt::tempering_t, Mt::tempering_c,
+                               Mt::tempering_l, Mt::initialization_multiplier>
+      engine_;
 };
 
 }  // namespace textmill
