@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <bit>
-#include <cstdint>
 #include <new>
 
 #include "textmill/buffer.h"
@@ -27,11 +26,8 @@ std::atomic<size_t> idle_bytes;
 
 bool IsPooled(size_t bytes) { return kMostIdleBytes != 0 && bytes <= kLargestPooled; }
 
-void AskForHugePages(Block block) {
-  const size_t skip = -reinterpret_cast<uintptr_t>(block.data) % kHugePage;
-  if (block.bytes < skip + kHugePage) return;
-  madvise(static_cast<char*>(block.data) + skip, (block.bytes - skip) / kHugePage * kHugePage,
-          MADV_HUGEPAGE);
+std::align_val_t AlignmentFor(size_t bytes) {
+  return std::align_val_t{bytes >= kHugePage ? kHugePage : kAlignment};
 }
 
 }  // namespace
@@ -48,8 +44,8 @@ Block AcquireBlock(size_t min_bytes) {
       }
     }
   }
-  const Block block{::operator new(bytes, std::align_val_t{kAlignment}), bytes};
-  AskForHugePages(block);
+  const Block block{::operator new(bytes, AlignmentFor(bytes)), bytes};
+  if (bytes >= kHugePage) madvise(block.data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   return block;
 }
 
@@ -67,7 +63,7 @@ void ReleaseBlock(Block block) noexcept {
     }
     idle_bytes.fetch_sub(block.bytes, std::memory_order_relaxed);
   }
-  ::operator delete(block.data, std::align_val_t{kAlignment});
+  ::operator delete(block.data, AlignmentFor(block.bytes));
 }
 
 }  // namespace textmill::internal

@@ -17,8 +17,7 @@ inline constexpr bool kHasPlace = sizeof(Cell) == 8;
 // The span must end below 2^15.
 template <class Cell>
 Cell CellOf(const Token& token, uint8_t exponent_limit = 0) {
-  const uint64_t place =
-      token.span.begin | token.span.end << 16 | uint32_t{token.starts_word} << 31;
+  const uint64_t place = token.span.begin | token.span.end << 16 | token.starts_word << 31;
   return static_cast<Cell>(place << 32 | uint32_t{exponent_limit} << kIdBits |
                            static_cast<uint32_t>(token.id));
 }
@@ -31,7 +30,7 @@ Cell SpanShift(size_t bytes) {
 
 inline Token TokenOf(uint64_t cell) {
   const auto place = static_cast<uint32_t>(cell >> 32);
-  return {static_cast<int32_t>(cell), {place & 0xFFFF, place >> 16 & 0x7FFF}, place >> 31 != 0};
+  return {static_cast<int32_t>(cell), {place & 0xFFFF, place >> 16 & 0x7FFF}, place >> 31};
 }
 
 }  // namespace textmill::tokenize

@@ -45,8 +45,10 @@ struct Window {
   static constexpr size_t kCapacity = 8192;
   static constexpr size_t kBlocks = kCapacity / 64 + 1;
   static constexpr size_t kSlack = 192;  // Loops read and write whole blocks.
+  static constexpr size_t kMargin = 64;  // Keys are read from the byte before their chunk.
 
-  alignas(64) char bytes[kCapacity + kSlack];
+  alignas(64) char margin[kMargin];
+  char bytes[kCapacity + kSlack];
   size_t size = 0;
 
   // Chunk i is bytes [starts[i], starts[i + 1]).

@@ -153,8 +153,7 @@ class CachingEngine final : public Engine {
       if (!tokenizer_.scanner.spaces.Has(row_[at]) || !is_solid(at - 1)) continue;
       const std::string_view raw = row_.substr(chunk, at - chunk);
       NoteLength(raw);
-      if (rules_.bert ||
-          !pipeline_.Normalize(raw, Position::kContinuation, false, scratch_).open_ended) {
+      if (!pipeline_.Normalize(raw, Position::kContinuation, false, scratch_).open_ended) {
         return at;
       }
       chunk = at;

@@ -25,7 +25,7 @@ struct Token {
 
   int32_t id;
   Span span;  // A model gives bytes of its word; the pipeline turns them into the caller's.
-  bool starts_word = false;
+  uint32_t starts_word = 0;  // Not a bool, whose padding makes copies stall.
 };
 
 // Draws subwords at random. SplitMix64, so that the draws are the same everywhere.

@@ -41,7 +41,8 @@ Pipeline::Normalized Pipeline::Normalize(std::string_view raw, Position position
             .origins = offsets ? OriginsOf(raw, scratch.origins) : nullptr,
             .starts_row = position == Position::kStartOfRow,
             .continues = position == Position::kContinuation};
-  bool open_ended = IsOpenEnded(raw);
+  const bool may_be_open = !cut_rules.bert;
+  bool open_ended = may_be_open && IsOpenEnded(raw);
   size_t free_writer = 0;
   for (const NormalizerPtr& step : normalizers) {
     if (text.empty()) break;
@@ -49,7 +50,7 @@ Pipeline::Normalized Pipeline::Normalize(std::string_view raw, Position position
     TextWriter& writer = scratch.normalizer.writers[free_writer];
     text = step->Apply(text, writer, scratch.normalizer);
     if (writer.Holds(text)) free_writer ^= 1;
-    open_ended |= IsOpenEnded(text.bytes);
+    open_ended |= may_be_open && IsOpenEnded(text.bytes);
   }
   return {text, open_ended};
 }

@@ -44,6 +44,7 @@ struct Pipeline {
 
   std::optional<BertSteps> bert_normalizer;  // If that is the only normalizer.
   bool bert_pre_tokenizer = false;           // Likewise.
+  CutRules cut_rules;                        // From FindCutRules(), once the steps are set.
   bool words_start_at_marks = false;  // For word ids, where no step splits the text into words.
   bool trim_offsets = false;          // Spans leave out the spaces at the ends of a token,
   bool keep_first_space = false;      // except for one at the start of the row.

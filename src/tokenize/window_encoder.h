@@ -44,6 +44,7 @@ class WindowEncoder {
       : pipeline_(tokenizer.pipeline),
         scanner_(tokenizer.scanner),
         window_(workspace.window),
+        group_(workspace.group),
         scratch_(workspace.scratch),
         cache_(workspace.cache<Cell>()),
         cells_(workspace.cells<Cell>()),
@@ -64,9 +65,7 @@ class WindowEncoder {
     cells_.clear();
     cells_.reserve((chunks_ + 1) * kSlotCells);
     cells_before_[0] = 0;
-    for (size_t next = 0; next < chunks_;) {
-      next = scanner_.rules.bert ? EncodeGroup<true>(next) : EncodeGroup<false>(next);
-    }
+    for (size_t next = 0; next < chunks_;) next = EncodeGroup(next);
     return window_.starts[chunks_];
   }
 
@@ -78,52 +77,63 @@ class WindowEncoder {
  private:
   using Slot = typename ChunkCache<Cell>::Slot;
   static constexpr size_t kSlotCells = ChunkCache<Cell>::kSlotCells;
-  static constexpr size_t kGroup = 128;
+  // How many chunks ahead a bucket is fetched.
+  static constexpr size_t kAhead = KeyGroup::kSlack;
+  static constexpr size_t kRecordsAhead = 4;
 
-  // Hashes a group of chunks and fetches their buckets before it needs the first.
-  template <bool kTrimSpace>
+  Slot* BucketOf(size_t i) { return reinterpret_cast<Slot*>(cache_.buckets() + group_.buckets[i]); }
+
   size_t EncodeGroup(const size_t first) {
-    ChunkKey keys[kGroup];
-    const Slot* buckets[kGroup];
-    const uint16_t* const starts = window_.starts + first;
-    const char* const bytes = window_.bytes;
-    const size_t count = std::min(kGroup, chunks_ - first);
-    const auto bucket_of = cache_.BucketFinder();
-    for (size_t i = 0, begin = starts[0]; i < count; ++i) {
-      const size_t end = starts[i + 1];
-      const size_t length = end - begin - (kTrimSpace && bytes[end - 1] == ' ');
-      const ChunkKey key = ChunkKey::Of(bytes + begin, length);
-      keys[i] = key;
-      __builtin_prefetch(buckets[i] = bucket_of(key));
-      begin = end;
+    const size_t count = std::min(KeyGroup::kChunks, chunks_ - first);
+    // BERT's chunks end with the spaces after a word, which make no difference.
+    const KeySettings settings{static_cast<uint8_t>(scanner_.rules.bert ? ' ' : 0xFF),
+                               cache_.bucket_bits(), ChunkCache<Cell>::kBucketSizeBits};
+    MakeKeys(window_, first, count, settings, group_);
+    for (size_t i = 0; i < std::min(count, kAhead); ++i) {
+      __builtin_prefetch(BucketOf(i));
     }
+    size_t next = first;
+    size_t fetched = 0;
+    while ((next = first + CopyHits(first, next - first, count)) < first + count) {
+      const size_t i = next - first;
+      // Chunks with records come in runs, as in scripts of several bytes a letter.
+      for (fetched = std::max(fetched, i + 1); fetched < i + kRecordsAhead; ++fetched) {
+        cache_.PrefetchRecords(BucketOf(fetched));
+      }
+      next = EncodeMissed(next, group_.keys[i], BucketOf(i));
+      if (next >= std::min(first + count, chunks_)) break;
+    }
+    return next;
+  }
 
-    uint32_t* const cells_after = cells_before_ + first + 1;
-    Cell* cells = cells_.data();
-    size_t used = cells_before_[first];
-    for (size_t i = 0; i < count; ++i) {
-      const Slot* slot = buckets[i];
-      size_t found = slot->Compare(keys[i]);
+  // Goes on from chunk `first + i` while the slots have the answer. Returns where it stopped.
+  size_t CopyHits(size_t first, size_t i, size_t count) {
+    const char* const buckets = cache_.buckets();
+    const KeyGroup& group = group_;
+    const uint16_t* const starts = window_.starts + first;
+    uint32_t* const cells_before = cells_before_ + first;
+    Cell* const cells = cells_.data();
+    size_t used = cells_before[i];
+#pragma GCC unroll 2
+    for (; i < count; ++i) {
+      __builtin_prefetch(buckets + group.buckets[i + kAhead]);
+      const auto* slot = reinterpret_cast<const Slot*>(buckets + group.buckets[i]);
+      size_t found = slot->Compare(group.keys[i]);
       if (found > kSlotCells) [[unlikely]] {
-        found = (++slot)->Compare(keys[i]);
-        if (found > kSlotCells) {
-          const size_t next = EncodeMissed(first + i);
-          if (next != first + i + 1) return next;
-          cells = cells_.data();
-          used = cells_after[i];
-          continue;
-        }
+        found = (++slot)->Compare(group.keys[i]);
+        if (found > kSlotCells) break;
       }
       Cell copy[kSlotCells];
       std::memcpy(copy, slot->cells, sizeof(copy));
       for (Cell& cell : copy) cell += SpanShift<Cell>(starts[i]);
       std::memcpy(cells + used, copy, sizeof(copy));
       if (kScored && !AddScores(first + i, {cells + used, found})) [[unlikely]] {
-        return EncodeUncached(first + i, first + i + 1);
+        EncodeUncached(first + i, first + i + 1);
+        return CopyHits(first, i + 1, count);
       }
-      cells_after[i] = used += found;
+      cells_before[i + 1] = used += found;
     }
-    return first + count;
+    return i;
   }
 
   std::string_view Bytes(size_t first_chunk, size_t end_chunk) const {
@@ -131,13 +141,13 @@ class WindowEncoder {
   }
 
   // Returns the next chunk to encode, as do the functions that it calls.
-  [[gnu::noinline]] size_t EncodeMissed(size_t chunk) {
+  [[gnu::noinline]] size_t EncodeMissed(size_t chunk, const ChunkKey& key, Slot* bucket) {
     std::string_view bytes = Bytes(chunk, chunk + 1);
-    if (scanner_.rules.bert && bytes.ends_with(' ')) bytes.remove_suffix(1);
+    if (scanner_.rules.bert && bytes.ends_with(' ') && bytes.size() > 1) bytes.remove_suffix(1);
     std::span<Cell> cells;
-    if (const auto spilled = cache_.FindSpilled(bytes)) {
-      cells = Room(chunk, spilled->size());
-      std::ranges::copy(*spilled, cells.begin());
+    if (const auto record = cache_.FindInRing(bucket, key, bytes)) {
+      cells = Room(chunk, record->size());
+      std::ranges::copy(*record, cells.begin());
     } else {
       if (bytes.starts_with(kAddedTokenMarker)) {
         cells = Room(chunk, 1);
@@ -145,15 +155,14 @@ class WindowEncoder {
       } else {
         const Pipeline::Normalized normalized = Normalize(bytes);
         // A chunk that ends with ASCII white space ends its segment, so nothing can follow.
-        if (normalized.open_ended && !scanner_.rules.bert &&
-            static_cast<uint8_t>(bytes.back()) > ' ') {
+        if (normalized.open_ended && static_cast<uint8_t>(bytes.back()) > ' ') {
           return EncodeOpenEnded(chunk);
         }
         const bool for_cache = bytes.size() <= ChunkCache<Cell>::kLongestChunk;
         cells = Tokenize(chunk, bytes, normalized.text, for_cache);
         if (!for_cache) return Accept(chunk, chunk + 1, cells);
       }
-      cache_.Insert(bytes, cells);
+      cache_.Insert(bucket, key, bytes, cells);
     }
     if (kScored && !AddScores(chunk, cells)) return EncodeUncached(chunk, chunk + 1);
     return Accept(chunk, chunk + 1, cells);
@@ -247,6 +256,7 @@ class WindowEncoder {
   const Pipeline& pipeline_;
   const CutScanner& scanner_;
   Window& window_;
+  KeyGroup& group_;
   Scratch& scratch_;
   ChunkCache<Cell>& cache_;
   Buffer<Cell>& cells_;

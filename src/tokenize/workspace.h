@@ -45,6 +45,7 @@ class Workspace {
   void Shrink();
 
   Window window{};
+  KeyGroup group{};
   uint32_t cells_before_chunk[Window::kCapacity + 1];
   Buffer<Segment> segments;
   Scratch scratch;

@@ -107,6 +107,7 @@ absl::StatusOr<Tokenizer> Tokenizer::Impl::Build(Definition definition,
   }
   TEXTMILL_RETURN_IF_ERROR(NumberAddedTokens(definition));
   TEXTMILL_RETURN_IF_ERROR(CompleteInfo(options, definition));
+  definition.pipeline.cut_rules = definition.pipeline.FindCutRules();
   return Tokenizer(std::make_shared<const Impl>(std::move(definition), std::move(files)));
 }
 
@@ -114,7 +115,7 @@ Tokenizer::Impl::Impl(Definition definition, tokenize::ModelFiles source)
     : files(std::move(source)),
       pipeline(std::move(definition.pipeline)),
       info(std::move(definition.info)),
-      scanner(pipeline.FindCutRules()) {
+      scanner(pipeline.cut_rules) {
   std::vector<AddedToken> raw;
   std::vector<AddedToken> normalized;
   tokenize::Scratch scratch;

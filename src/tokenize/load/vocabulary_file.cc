@@ -12,7 +12,8 @@ constexpr std::string_view kContinuation = "##";
 constexpr size_t kLongestWord = 100;
 
 absl::StatusOr<Vocabulary> ReadPieces(std::string_view text) {
-  if (const size_t bad = FirstInvalidUtf8(text); bad < text.size()) {
+  if (!IsValidUtf8(text)) {
+    const size_t bad = FirstInvalidUtf8(text);
     return InvalidArgument("line ", 1 + std::ranges::count(text.substr(0, bad), '\n'),
                            " is not UTF-8, so this is no vocab.txt");
   }
