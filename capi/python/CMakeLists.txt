@@ -1,0 +1,21 @@
+# The extensions of the Python package. pyproject.toml drives this.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+function(textmill_add_extension name library)
+  nanobind_add_module(${name} NOMINSIZE NB_DOMAIN textmill NB_SUPPRESS_WARNINGS src/call.cc ${ARGN})
+  target_compile_features(${name} PRIVATE cxx_std_20)
+  target_link_libraries(${name} PRIVATE ${library})
+  target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
+  install(TARGETS ${name} LIBRARY DESTINATION textmill)
+endfunction()
+
+textmill_add_extension(_core textmill::c
+  src/batch.cc src/cleaner.cc src/core_module.cc src/dataset.cc src/encoder.cc src/texts.cc
+  src/tokenizer.cc src/utf8.cc)
+# nanobind's own sources are not held to our warnings.
+target_compile_options(nanobind-static PRIVATE -w)
+
+if(TARGET textmill_command)
+  install(TARGETS textmill_command DESTINATION ${SKBUILD_SCRIPTS_DIR})
+endif()

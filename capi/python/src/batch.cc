@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "bindings.h"
+
+namespace textmill::python {
+namespace {
+
+// A ragged field of text.
+struct TextField {
+  nb::object batch;
+  const textmill_field* field;
+
+  const textmill_batch* handle() const { return nb::cast<const Batch&>(batch).get(); }
+};
+
+nb::object ToList(const TextField& texts) {
+  const size_t rows = textmill_batch_view(texts.handle())->rows;
+  const auto* data = static_cast<const char*>(texts.field->data);
+  const int64_t* splits = texts.field->splits;
+  nb::object list = Steal(PyList_New(static_cast<Py_ssize_t>(rows)));
+  for (size_t row = 0; row < rows; ++row) {
+    const auto size = static_cast<size_t>(splits[row + 1] - splits[row]);
+    PyList_SET_ITEM(list.ptr(), row, ToStr({data + splits[row], size}).release().ptr());
+  }
+  return list;
+}
+
+// A capsule of the Arrow PyCapsule interface, around a zeroed struct.
+template <class T>
+nb::capsule ArrowCapsule(const char* name) {
+  return nb::capsule(new T{}, name, [](void* pointer) noexcept {
+    const std::unique_ptr<T> exported(static_cast<T*>(pointer));
+    if (exported->release != nullptr) exported->release(exported.get());
+  });
+}
+
+nb::tuple ToArrow(const TextField& texts, nb::handle /*requested_schema*/) {
+  const nb::capsule schema = ArrowCapsule<ArrowSchema>("arrow_schema");
+  const nb::capsule array = ArrowCapsule<ArrowArray>("arrow_array");
+  textmill_error error;
+  const textmill_status status = textmill_batch_to_arrow(
+      texts.handle(), textmill_cstr(texts.field->name), static_cast<ArrowSchema*>(schema.data()),
+      static_cast<ArrowArray*>(array.data()), &error);
+  if (status != TEXTMILL_OK) Raise(status, error.message);
+  return nb::make_tuple(schema, array);
+}
+
+nb::object ToArray(const textmill_field& field, nb::handle batch) {
+  constexpr nb::dlpack::dtype kTypes[] = {nb::dtype<uint8_t>(), nb::dtype<uint8_t>(),
+                                          nb::dtype<int32_t>(), nb::dtype<int64_t>(),
+                                          nb::dtype<float>(),   nb::dtype<double>()};
+  const std::vector<size_t> shape(field.shape, field.shape + field.rank);
+  return nb::ndarray<nb::numpy>(field.data, field.rank, shape.data(), batch, nullptr,
+                                kTypes[field.dtype])
+      .cast(nb::rv_policy::reference);
+}
+
+}  // namespace
+
+nb::object Unpack(Batch batch) {
+  if (batch.get() == nullptr) return nb::none();
+  const textmill_batch_contents& contents = *textmill_batch_view(batch.get());
+  const nb::object owner = nb::cast(std::move(batch));
+  const std::span all(contents.fields, contents.field_count);
+
+  nb::dict fields, counters;
+  for (const textmill_field& field : all) {
+    // A text's offsets are not shown: ToList() trusts them, and arrays can be written to.
+    const auto is_its_text = [&](const textmill_field& other) {
+      return other.dtype == TEXTMILL_UTF8 && std::strcmp(other.splits_name, field.name) == 0;
+    };
+    if (std::ranges::any_of(all, is_its_text)) continue;
+    fields[field.name] =
+        field.dtype == TEXTMILL_UTF8 ? nb::cast(TextField{owner, &field}) : ToArray(field, owner);
+  }
+  for (const auto& [name, value] : std::span(contents.counters, contents.counter_count)) {
+    counters[name] = value;
+  }
+  return nb::make_tuple(contents.rows, fields, counters);
+}
+
+void BindBatch(nb::module_& module) {
+  const nb::class_<Batch> memory(module, "BatchMemory");
+  nb::class_<TextField>(module, "TextField")
+      .def("to_list", ToList)
+      .def("__arrow_c_array__", ToArrow, nb::arg("requested_schema") = nb::none());
+}
+
+}  // namespace textmill::python

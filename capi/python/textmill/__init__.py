@@ -1,0 +1,27 @@
+"""Turns text datasets into the tensors that NLP models take."""
+
+from textmill import _core, options
+from textmill._batch import Batch
+from textmill._cleaner import Cleaner
+from textmill._dataset import Dataset, Progress, Reader
+from textmill._errors import Error, Status
+from textmill._loader import Loader, prepare, stratified_split
+from textmill._tokenizer import Decoder, Tokenizer
+
+__version__ = _core.version()
+
+__all__ = [
+    "Batch",
+    "Cleaner",
+    "Dataset",
+    "Decoder",
+    "Error",
+    "Loader",
+    "Progress",
+    "Reader",
+    "Status",
+    "Tokenizer",
+    "options",
+    "prepare",
+    "stratified_split",
+]

@@ -1,0 +1,133 @@
+"""Where rows come from, and reading their texts."""
+
+import functools
+import glob
+import json
+import os
+from collections.abc import Callable, Sequence, Sized
+from typing import NamedTuple, Self, TypeAlias, Unpack
+
+from textmill import _core
+from textmill._arguments import ArrowStream, Path, refusal, to_bytes, to_json, to_path
+from textmill._batch import Batch
+from textmill._errors import Error, Status
+from textmill.options import ReaderOptions, ReadOptions
+
+
+class Progress(NamedTuple):
+    """How far a job has come in its input. `total_bytes` is -1 if it is not known."""
+
+    rows: int
+    bytes: int
+    total_bytes: int
+
+
+OnProgress: TypeAlias = Callable[[Progress], object]
+
+
+def progress_callback(progress: OnProgress | None) -> "_core.Callback | None":
+    """`progress` as the extensions call it."""
+    if progress is None:
+        return None
+    if not callable(progress):
+        raise refusal("progress", "a function", progress)
+    return lambda rows, done, total: progress(Progress(rows, done, total))
+
+
+def _open_arrow(table: ArrowStream) -> _core.Dataset:
+    return _core.Dataset.from_arrow(table.__arrow_c_stream__())
+
+
+def _open_parquet(patterns: list[str]) -> _core.Dataset:
+    try:
+        import pyarrow.dataset
+    except ImportError as error:
+        raise ImportError("reading Parquet needs: pip install 'textmill[parquet]'") from error
+    files: list[str] = []
+    for pattern in patterns:
+        matches = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern))
+        if not matches:
+            raise Error(f"no file matches {pattern!r}", Status.NOT_FOUND)
+        files += map(os.path.abspath, matches)  # pyarrow would take "s3:a" for an address.
+    try:
+        dataset = pyarrow.dataset.dataset(files, format="parquet")
+        for part in dataset.get_fragments():
+            # pyarrow would fill a missing column with nulls.
+            if set(part.physical_schema.names) != set(dataset.schema.names):
+                raise Error(f"{part.path!r} has other columns than {files[0]!r}")
+    except (OSError, pyarrow.ArrowException) as error:
+        raise Error(str(error)) from error
+    return _open_arrow(dataset.scanner(batch_readahead=1, fragment_readahead=1).to_reader())
+
+
+class Dataset:
+    """Rows in files or in memory. Whatever takes a dataset also takes what this class does.
+
+    `source` is one or more paths, glob patterns or prepared folders, "-" for standard input, or a
+    pyarrow, pandas or polars table. A stream of record batches can be read only once.
+    """
+
+    def __init__(self, source: "Source") -> None:
+        self._open: Callable[[], _core.Dataset]
+        if isinstance(source, Dataset):
+            self._open = source._open
+        elif hasattr(source, "__arrow_c_stream__"):
+            self._open = functools.partial(_open_arrow, source)
+            if not isinstance(source, Sized):
+                self._keep(self._open())
+        else:
+            given = [source] if isinstance(source, str | os.PathLike) else source
+            if isinstance(given, bytes) or not isinstance(given, Sequence):
+                raise refusal("dataset", "a path, a list of paths or an Arrow table", source)
+            paths = tuple(to_path(path, "dataset") for path in given)
+            if paths and all(path.lower().endswith(b".parquet") for path in paths):
+                self._open = functools.partial(_open_parquet, list(map(os.fsdecode, paths)))
+            else:
+                self._keep(_core.Dataset.from_paths(paths))
+
+    @classmethod
+    def from_bytes(cls, content: bytes | bytearray | memoryview, name: Path) -> Self:
+        """The content of a file. `name` stands for the file in messages and gives its format."""
+        dataset = cls.__new__(cls)
+        dataset._keep(_core.Dataset.from_bytes(to_bytes(content), to_path(name, "name")))
+        return dataset
+
+    def columns(self, **options: Unpack[ReadOptions]) -> list[str]:
+        """The names of the columns. This uses up a pipe."""
+        names: list[str] = json.loads(self._open().columns(to_json(options)))
+        return names
+
+    def _keep(self, handle: _core.Dataset) -> None:
+        self._open = lambda: handle
+
+
+Source: TypeAlias = Dataset | Path | Sequence[Path] | ArrowStream
+
+
+def dataset_handle(source: Source) -> _core.Dataset:
+    """The handle behind an argument. A table gets a new one each time, since Arrow streams end."""
+    return Dataset(source)._open()
+
+
+class Reader:
+    """One pass over the texts of a dataset, in constant memory.
+
+    It yields batches with the fields "text" and "source_rows".
+    """
+
+    def __init__(self, dataset: Source, **options: Unpack[ReaderOptions]) -> None:
+        self._handle = _core.Reader.open(dataset_handle(dataset), to_json(options))
+
+    @property
+    def progress(self) -> Progress:
+        """How much has been read."""
+        return Progress(*self._handle.progress())
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Batch:
+        parts = self._handle.next()
+        if parts is None:
+            raise StopIteration
+        return Batch(*parts)

@@ -1,0 +1,115 @@
+"""Serving and preparing the batches of a dataset."""
+
+import itertools
+import json
+from collections.abc import Iterator
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from textmill import _core
+from textmill._arguments import Path, to_integer, to_json, to_path, to_vector
+from textmill._batch import Batch
+from textmill._cleaner import Cleaner, cleaner_handle
+from textmill._dataset import Dataset, OnProgress, Source, dataset_handle, progress_callback
+from textmill._tokenizer import Tokenizer, tokenizer_handle
+from textmill.options import LoaderOptions, PrepareOptions, SplitOptions
+
+
+class Loader:
+    """Serves padded batches from a dataset or a prepared folder. Each `for` loop is a new epoch.
+
+    A batch has the fields of `Tokenizer.encode_batch`, "source_rows" and perhaps "labels". To learn
+    classes, shuffle, sample or split, the constructor reads the dataset through, and calls
+    `progress` now and then. A prepared folder needs no tokenizer.
+
+    Attributes:
+        rows, batches: How many an epoch has, or None if that is not known before the pass.
+        classes: The labels, in the order of their ids.
+        info: These and "label_type", "small_classes" and "first_bad_rows".
+    """
+
+    def __init__(
+        self,
+        dataset: Source,
+        tokenizer: Tokenizer | None = None,
+        *,
+        cleaner: Cleaner | None = None,
+        progress: OnProgress | None = None,
+        **options: Unpack[LoaderOptions],
+    ) -> None:
+        self._dataset = Dataset(dataset)
+        self._arguments = (
+            None if tokenizer is None else tokenizer_handle(tokenizer),
+            cleaner_handle(cleaner),
+            to_json(options),
+        )
+        self._source = dataset_handle(self._dataset)
+        self._handle = _core.Loader.create(
+            self._source, *self._arguments, progress_callback(progress)
+        )
+        self._epochs = itertools.count()
+        self.info: dict[str, Any] = json.loads(self._handle.info())
+        self.rows: int | None = self.info["rows"]
+        self.batches: int | None = self.info["batches"]
+        self.classes: list[str] = self.info["classes"]
+
+    def epoch(self, number: int) -> Iterator[Batch]:
+        """One pass, whose order depends on the seed and `number` alone."""
+        handle = self._handle
+        # A loader that streams a table uses up that table's Arrow stream in each pass.
+        if self.rows is None and (source := dataset_handle(self._dataset)) is not self._source:
+            handle = _core.Loader.create(source, *self._arguments, None)
+        epoch = handle.start(to_integer(number, "epoch"))
+        return itertools.starmap(Batch, iter(epoch.next, None))
+
+    def set_epoch(self, number: int) -> None:
+        """Makes `number` the epoch of the next `for` loop, as when training resumes."""
+        self._epochs = itertools.count(to_integer(number, "epoch"))
+
+    def __iter__(self) -> Iterator[Batch]:
+        return self.epoch(next(self._epochs))
+
+    def __len__(self) -> int:
+        if self.batches is None:
+            raise TypeError("this loader streams its rows, so it does not know its length")
+        return self.batches
+
+    def __bool__(self) -> bool:
+        return self.batches != 0
+
+
+def prepare(
+    dataset: Source,
+    tokenizer: Tokenizer,
+    out: Path,
+    *,
+    cleaner: Cleaner | None = None,
+    progress: OnProgress | None = None,
+    **options: Unpack[PrepareOptions],
+) -> dict[str, Any]:
+    """Cleans and tokenizes a dataset into the folder `out`, and returns a summary.
+
+    The folder appears whole or not at all. It replaces an earlier result, and nothing else.
+    """
+    summary: dict[str, Any] = json.loads(
+        _core.prepare(
+            dataset_handle(dataset),
+            tokenizer_handle(tokenizer),
+            cleaner_handle(cleaner),
+            to_path(out, "out"),
+            to_json(options),
+            progress_callback(progress),
+        )
+    )
+    return summary
+
+
+def stratified_split(labels: ArrayLike, **options: Unpack[SplitOptions]) -> Batch:
+    """Splits rows as scikit-learn would split each class alone. `labels` holds whole numbers.
+
+    Gives the row numbers "train" and "test", by ascending class, and "small_classes", which gave
+    fewer test rows so as to keep one in train.
+    """
+    return Batch(*_core.stratified_split(to_vector(labels, np.int64, "labels"), to_json(options)))
