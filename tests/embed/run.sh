@@ -98,7 +98,6 @@ if nm -D --defined-only --just-symbols shared/lib/libtextmill.so |
   grep -Ev '^(textmill_|_Z(NK?|T[ISV]N)8textmill)'; then
   fail "the shared library exports symbols that are not textmill's"
 fi
-"$root/capi/abi/check.py" shared/lib/libtextmill.so
 
 CCACHE_BASEDIR=$work build_project fetch_content -DTEXTMILL_URL="file://$work/source" \
   -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
@@ -116,3 +115,5 @@ if PKG_CONFIG_LIBDIR=$work/nothing PKG_CONFIG_PATH='' cmake -S source -B bare -G
   fail "a missing dependency is not reported with its package"
 fi
 echo "ok: a missing dependency is reported with its package"
+
+"$root/capi/abi/check.py" shared/lib/libtextmill.so

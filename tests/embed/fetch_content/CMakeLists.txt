@@ -7,7 +7,8 @@ enable_testing()
 include(FetchContent)
 FetchContent_Declare(textmill GIT_REPOSITORY ${TEXTMILL_URL} GIT_TAG main
                      SOURCE_DIR ${CMAKE_BINARY_DIR}/textmill
-                     BINARY_DIR ${CMAKE_BINARY_DIR}/textmill/build)
+                     BINARY_DIR ${CMAKE_BINARY_DIR}/textmill/build
+                     PATCH_COMMAND ${CMAKE_COMMAND} -E make_directory build)
 FetchContent_MakeAvailable(textmill)
 
 add_executable(main_job main_job.c)
