@@ -5,10 +5,10 @@
 #include <exception>
 #include <new>
 
-#include "absl/strings/str_format.h"
 #include "cli/help.h"
 #include "cli/parser.h"
 #include "cli/subcommand.h"
+#include "core/short_format.h"
 #include "core/status.h"
 #include "textmill/version.h"
 
@@ -36,7 +36,7 @@ constexpr Entry kSubcommands[] = {
 std::string Overview() {
   std::string text = "Turns text datasets into model-ready tensors.\n\nUsage: textmill COMMAND\n\n";
   for (const Entry& entry : kSubcommands) {
-    absl::StrAppendFormat(&text, "  %-10s%s\n", entry.name, entry.purpose);
+    text += ShortFormat("  %-10s%s\n", entry.name, entry.purpose);
   }
   return text + "\nSee also: textmill COMMAND --help, textmill --version\n";
 }

@@ -1,10 +1,10 @@
 #include "textmill/prepare.h"
 
-#include "absl/strings/str_format.h"
 #include "cli/columns.h"
 #include "cli/long_job.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
+#include "core/short_format.h"
 #include "core/status.h"
 
 namespace textmill::cli {
@@ -17,7 +17,7 @@ std::string Totals(const PrepareSummary& summary) {
       {Concat(summary.rows), "rows"},
       {Concat(summary.tokens), "tokens"},
       {Concat(summary.unknown_tokens),
-       absl::StrFormat("unknown tokens (%.2f%%)", 100 * summary.unknown_share())},
+       ShortFormat("unknown tokens (%.2f%%)", 100 * summary.unknown_share())},
       {Concat(summary.rows_cut), "rows cut"}};
   const auto add_if_any = [&](int64_t count, const char* what) {
     if (count != 0) rows.push_back({Concat(count), what});

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "absl/strings/str_format.h"
+#include "core/short_format.h"
 #include "unicode/utf8_codec.h"
 
 namespace textmill {
@@ -22,7 +22,7 @@ JsonWriter& JsonWriter::Value(std::string_view text) {
     if (c == '\n') {
       out_ += "\\n";
     } else if (static_cast<uint8_t>(c) < 0x20) {
-      absl::StrAppendFormat(&out_, "\\u%04x", c);
+      out_ += ShortFormat("\\u%04x", c);
     } else {
       if (c == '"' || c == '\\') out_ += '\\';
       out_ += c;

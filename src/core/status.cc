@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "absl/strings/str_format.h"
+#include "core/short_format.h"
 #include "unicode/utf8_codec.h"
 
 namespace textmill {
@@ -52,13 +52,13 @@ std::string Printable(std::string_view text) {
   while (!text.empty()) {
     const size_t length = ValidCharLength(text);
     if (length == 0) {
-      absl::StrAppendFormat(&out, "\\x%02X", static_cast<uint8_t>(text[0]));
+      out += ShortFormat("\\x%02X", static_cast<uint8_t>(text[0]));
       text.remove_prefix(1);
       continue;
     }
     const char* cursor = text.data();
     if (const char32_t c = DecodeUtf8(cursor); SteersTerminal(c)) {
-      absl::StrAppendFormat(&out, "\\u%04X", static_cast<uint32_t>(c));
+      out += ShortFormat("\\u%04X", static_cast<uint32_t>(c));
     } else {
       out += text.substr(0, length);
     }

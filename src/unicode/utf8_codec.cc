@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_format.h"
+#include "core/short_format.h"
 
 namespace textmill {
 
@@ -42,7 +42,7 @@ std::string ReplaceInvalidUtf8(std::string_view text) {
 
 absl::Status InvalidUtf8Error(std::string_view text) {
   const size_t offset = FirstInvalidUtf8(text);
-  return absl::InvalidArgumentError(absl::StrFormat(
+  return absl::InvalidArgumentError(ShortFormat(
       "invalid UTF-8 at byte %d (0x%02X); set invalid_utf8 to replace to go on with U+FFFD", offset,
       static_cast<uint8_t>(text[offset])));
 }

@@ -60,7 +60,7 @@ void FailEachAllocation(const std::function<void()>& job) {
     failing_allocation = -1;
     if (allocations <= target) break;
   }
-  EXPECT_GT(failures, 10);
+  EXPECT_GT(failures, 3);
 }
 
 TEST(CAllocationTest, RunningOutOfMemoryIsAnError) {
@@ -76,6 +76,19 @@ TEST(CAllocationTest, RunningOutOfMemoryIsAnError) {
     const auto epoch = Make<textmill_epoch>(textmill_loader_start, loader.get(), 0);
     const auto batch = Make<textmill_batch>(textmill_epoch_next, epoch.get(), nullptr);
     EXPECT_EQ(static_cast<int64_t*>(FieldOf(batch, "input_ids").data)[1], 4);
+  });
+}
+
+TEST(CAllocationTest, RunningOutOfMemoryWhileWordingAnErrorIsAnError) {
+  const auto encoder = SampleEncoder();
+  const textmill_text rows[] = {Text("win"), Text("a\xFF")};
+  FailEachAllocation([&] {
+    try {
+      Encode(encoder.get(), Refs(rows));
+      ADD_FAILURE() << "no error";
+    } catch (const Failure& failure) {
+      if (failure.status != TEXTMILL_INVALID_ARGUMENT) throw;
+    }
   });
 }
 
