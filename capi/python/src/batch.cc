@@ -54,9 +54,11 @@ nb::object ToArray(const textmill_field& field, nb::handle batch) {
                                           nb::dtype<int32_t>(), nb::dtype<int64_t>(),
                                           nb::dtype<float>(),   nb::dtype<double>()};
   const std::vector<size_t> shape(field.shape, field.shape + field.rank);
-  return nb::ndarray<nb::numpy>(field.data, field.rank, shape.data(), batch, nullptr,
-                                kTypes[field.dtype])
-      .cast(nb::rv_policy::reference);
+  const nb::object array = nb::ndarray<nb::numpy>(field.data, field.rank, shape.data(), batch,
+                                                  nullptr, kTypes[field.dtype])
+                               .cast(nb::rv_policy::reference);
+  // NumPy takes these for long long, which is not its int64 to issubdtype() and the like.
+  return field.dtype == TEXTMILL_INT64 ? array.attr("view")("int64") : array;
 }
 
 }  // namespace

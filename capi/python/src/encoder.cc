@@ -12,10 +12,18 @@ Encoder WithCleaner(const Encoder& encoder, const Cleaner& cleaner) {
   });
 }
 
+// Making and freeing an int for each id would cost more than encoding, so each is made once.
+nb::object ToInt(int32_t id) {
+  static PyObject* made[size_t{1} << 18];  // Guarded by the GIL.
+  if (static_cast<size_t>(id) >= std::size(made)) return Steal(PyLong_FromLong(id));
+  if (made[id] == nullptr) made[id] = Steal(PyLong_FromLong(id)).release().ptr();
+  return nb::borrow(made[id]);
+}
+
 nb::object ToList(std::span<const int32_t> ids) {
   nb::object list = Steal(PyList_New(std::ssize(ids)));
   for (size_t at = 0; at < ids.size(); ++at) {
-    PyList_SET_ITEM(list.ptr(), at, Steal(PyLong_FromLong(ids[at])).release().ptr());
+    PyList_SET_ITEM(list.ptr(), at, ToInt(ids[at]).release().ptr());
   }
   return list;
 }

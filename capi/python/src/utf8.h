@@ -10,11 +10,7 @@
 namespace textmill::python {
 
 // The room that WriteUtf8() needs for `text`.
-inline size_t Utf8Room(PyObject* text) {
-  const size_t longest =
-      PyUnicode_KIND(text) == PyUnicode_4BYTE_KIND ? 4 : PyUnicode_KIND(text) + 1;
-  return longest * PyUnicode_GET_LENGTH(text) + 4;
-}
+size_t Utf8Room(PyObject* text);
 
 // Writes a str to `out` and returns the end. Needs no GIL. A surrogate becomes one invalid byte,
 // which the library refuses or replaces as its options say.

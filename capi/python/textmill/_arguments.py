@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, Protocol, SupportsIndex, TypeAlias, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +17,7 @@ class ArrowArray(Protocol):
     def __arrow_c_array__(self) -> tuple[object, object]: ...
 
 
+@runtime_checkable
 class ArrowStream(Protocol):
     """A column or table that can be exported to Arrow in chunks, as those of pandas and polars."""
 

@@ -86,4 +86,4 @@ def cleaner_handle(cleaner: Cleaner | None) -> _core.Cleaner | None:
     """The handle behind an optional argument."""
     if cleaner is not None and not isinstance(cleaner, Cleaner):
         raise refusal("cleaner", "a textmill.Cleaner", cleaner)
-    return cleaner and cleaner._handle
+    return None if cleaner is None else cleaner._handle

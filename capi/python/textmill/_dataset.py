@@ -71,7 +71,7 @@ class Dataset:
         self._open: Callable[[], _core.Dataset]
         if isinstance(source, Dataset):
             self._open = source._open
-        elif hasattr(source, "__arrow_c_stream__"):
+        elif isinstance(source, ArrowStream):
             self._open = functools.partial(_open_arrow, source)
             if not isinstance(source, Sized):
                 self._keep(self._open())

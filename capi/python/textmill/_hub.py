@@ -23,8 +23,9 @@ def fetch_tokenizer(name: str, **hub_options: Any) -> str:
     except ImportError as error:
         raise ImportError("from_pretrained needs: pip install 'textmill[hub]'") from error
     try:
-        return huggingface_hub.snapshot_download(
+        folder: str = huggingface_hub.snapshot_download(
             name, allow_patterns=[*_MODEL_FILES, *_SETTINGS_FILES], **hub_options
         )
     except (OSError, ValueError) as error:
         raise Error(f'cannot fetch the tokenizer "{name}": {error}', Status.IO_ERROR) from error
+    return folder
