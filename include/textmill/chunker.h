@@ -2,6 +2,7 @@
 #define TEXTMILL_CHUNKER_H_
 
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -54,8 +55,9 @@ class TEXTMILL_API Chunker {
   // in `texts`) and "lengths" (its tokens, special tokens included). A document of white space
   // alone has no chunk. Counters: "tokens", and "rows_blank" for such documents.
   // InvalidArgument, naming the row and the byte, for text that is not UTF-8 or a character that
-  // is over the budget on its own.
-  absl::StatusOr<Batch> ChunkBatch(TextColumn texts, const Monitor& monitor = {}) const;
+  // is over the budget on its own. `row_numbers`, if given, stand for the rows in both places.
+  absl::StatusOr<Batch> ChunkBatch(TextColumn texts, const Monitor& monitor = {},
+                                   std::span<const int64_t> row_numbers = {}) const;
 
   const Tokenizer& tokenizer() const { return tokenizer_; }
   const ChunkOptions& options() const { return options_; }
