@@ -18,6 +18,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(cmake/Library.cmake)
+include(cmake/Sentencepiece.cmake)
 
 if(TEXTMILL_BUILD_COMMAND)
   add_subdirectory(src/cli)

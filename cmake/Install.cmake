@@ -13,6 +13,7 @@ endif()
 # A program that links the archive must also link what the archive needs.
 if(NOT BUILD_SHARED_LIBS)
   set(linked_modules ${textmill_modules})
+  set(linked_sentencepiece_module ${sentencepiece_module})
 endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/textmill)
@@ -39,6 +40,16 @@ configure_file(cmake/textmill.pc.in package/textmill.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/textmill.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+if(TARGET textmill_sentencepiece)
+  install(TARGETS textmill_sentencepiece textmill_sentencepiece_c
+          EXPORT textmillSentencepieceTargets)
+  install(EXPORT textmillSentencepieceTargets NAMESPACE textmill:: DESTINATION ${package_dir})
+  string(REGEX REPLACE ":.*" "" pc_requires "${linked_sentencepiece_module}")
+  configure_file(cmake/textmill-sentencepiece.pc.in package/textmill-sentencepiece.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/textmill-sentencepiece.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)
   set(CPACK_PACKAGE_CONTACT "The textmill maintainers")
@@ -51,5 +62,6 @@ if(PROJECT_IS_TOP_LEVEL)
   list(TRANSFORM linked_modules REPLACE ".*:" "" OUTPUT_VARIABLE depends)
   list(APPEND depends libabsl-dev pkg-config)
   list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libsentencepiece-dev)
   include(CPack)
 endif()

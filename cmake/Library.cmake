@@ -1,5 +1,28 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 
+file(STRINGS include/textmill/textmill.h abi_version REGEX "^#define TEXTMILL_ABI_VERSION ")
+string(REGEX MATCH "[0-9]+$" abi_version ${abi_version})
+
+# What each of the libraries that users link needs.
+function(textmill_set_up_library target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # A section for each function lets --gc-sections drop the unused ones. A vendoring project that
+  # names no build type would otherwise get an unoptimized library.
+  target_compile_options(${target} PRIVATE
+    -ffunction-sections -fdata-sections "$<$<CONFIG:>:-O3;-DNDEBUG>")
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    DEFINE_SYMBOL ""
+    SOVERSION ${abi_version})
+  if(BUILD_SHARED_LIBS)
+    set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+  endif()
+endfunction()
+
 # textmill::textmill
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
@@ -15,23 +38,10 @@ textmill_stop_if_missing()
 
 set(private_libraries absl::strings absl::str_format Threads::Threads ${textmill_module_targets})
 target_link_libraries(textmill PUBLIC absl::status absl::statusor PRIVATE ${private_libraries})
-target_include_directories(textmill
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-  PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(textmill PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(textmill PUBLIC cxx_std_20)
 target_compile_definitions(textmill PRIVATE TEXTMILL_VERSION="${PROJECT_VERSION}")
-# A section for each function lets --gc-sections drop the unused ones. A vendoring project that
-# names no build type would otherwise get an unoptimized library.
-target_compile_options(textmill PRIVATE
-  -ffunction-sections -fdata-sections "$<$<CONFIG:>:-O3;-DNDEBUG>")
-file(STRINGS include/textmill/textmill.h abi_version REGEX "^#define TEXTMILL_ABI_VERSION ")
-string(REGEX MATCH "[0-9]+$" abi_version ${abi_version})
-set_target_properties(textmill PROPERTIES
-  POSITION_INDEPENDENT_CODE ON
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON
-  DEFINE_SYMBOL ""
-  SOVERSION ${abi_version})
+textmill_set_up_library(textmill)
 
 # textmill::c, for projects in C alone. They can meet no C++ compile feature, and their linker does
 # not bring the C++ runtime.
@@ -48,10 +58,6 @@ add_library(textmill_internal INTERFACE)
 target_include_directories(textmill_internal INTERFACE ${PROJECT_SOURCE_DIR}/src)
 
 if(BUILD_SHARED_LIBS)
-  set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
-  target_link_options(textmill PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
-  set_target_properties(textmill PROPERTIES LINK_DEPENDS ${exports})
-
   # The shared library hides what those programs need, so they get an archive of its objects.
   add_library(textmill_archive STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:textmill>)
   target_include_directories(textmill_archive PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -10,7 +10,7 @@ target_compile_definitions(textmill_test_support PRIVATE TEXTMILL_SOURCE_DIR="${
 target_link_libraries(textmill_test_support PUBLIC textmill_internal GTest::gmock_main)
 
 # One program a folder. `reference` needs outside data, so it is a suite of its own.
-foreach(module core unicode dataset clean tokenize batch cli capi reference)
+foreach(module core unicode dataset clean tokenize batch cli capi sentencepiece reference)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test ${sources})
@@ -34,3 +34,5 @@ target_link_libraries(cli_test PRIVATE textmill_cli)
 foreach(test cli_test reference_test)
   add_dependencies(${test} textmill_command example_main_job_c example_main_job_cpp example_encode_c)
 endforeach()
+
+target_link_libraries(sentencepiece_test PRIVATE textmill_sentencepiece_internal)

@@ -5,7 +5,7 @@ add_library(textmill_cli STATIC ${sources})
 textmill_use_header(textmill_cli CLI/CLI.hpp libcli11-dev)
 textmill_stop_if_missing()
 target_include_directories(textmill_cli PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(textmill_cli PUBLIC textmill_internal)
+target_link_libraries(textmill_cli PUBLIC textmill_sentencepiece_internal)
 set_target_properties(textmill_cli PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden

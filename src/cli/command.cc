@@ -30,6 +30,8 @@ constexpr Entry kSubcommands[] = {
     {"clean", "Clean each line.", MakeClean},
     {"encode", "Turn each line into token ids.", MakeEncode},
     {"decode", "Turn each line of token ids into text.", MakeDecode},
+    {"chunk", "Cut documents into chunks that fit a token budget.", MakeChunk},
+    {"train", "Train a SentencePiece model.", MakeTrain},
     {"options", "List every option of the library.", MakeOptions},
 };
 

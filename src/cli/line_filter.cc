@@ -8,6 +8,14 @@
 
 namespace textmill::cli {
 
+void AssumeLines(const Dataset& dataset, ReaderOptions& options) {
+  const auto says_nothing = [](const std::string& path) { return !FormatOfName(path).ok(); };
+  if (!options.read.format && options.text.empty() &&
+      std::ranges::all_of(dataset.paths(), says_nothing)) {
+    options.read.format = Format::kText;
+  }
+}
+
 void LineFilter::Declare(Flags& flags) {
   flags.inputs = {.paths = &paths_,
                   .help =
@@ -16,15 +24,15 @@ void LineFilter::Declare(Flags& flags) {
   flags.Add("Input", OptionSet(&options_));
 }
 
-absl::Status LineFilter::Run(Step step) {
+absl::StatusOr<Dataset> LineFilter::Open() {
   if (paths_.empty()) paths_ = {"-"};
   TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
-  // Input is lines of text unless its name or a flag says otherwise.
-  const auto says_nothing = [](const std::string& path) { return !FormatOfName(path).ok(); };
-  if (!options_.read.format && options_.text.empty() &&
-      std::ranges::all_of(dataset.paths(), says_nothing)) {
-    options_.read.format = Format::kText;
-  }
+  AssumeLines(dataset, options_);
+  return dataset;
+}
+
+absl::Status LineFilter::Run(Step step) {
+  TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Open());
   TEXTMILL_ASSIGN_OR_RETURN(Reader reader, Reader::Open(dataset, options_));
   for (std::string lines;; lines.clear()) {
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> rows, reader.Next());

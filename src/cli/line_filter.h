@@ -11,12 +11,19 @@
 
 namespace textmill::cli {
 
+// Input is lines of text unless its name or a flag says otherwise.
+void AssumeLines(const Dataset& dataset, ReaderOptions& options);
+
 // The input of a subcommand that prints a line for each row. Rows are answered as they arrive.
 class LineFilter {
  public:
   using Step = absl::FunctionRef<absl::Status(const Batch& rows, std::string& lines)>;
 
   void Declare(Flags& flags);
+
+  // The input that Run() reads, with options() completed for it.
+  absl::StatusOr<Dataset> Open();
+  const ReaderOptions& options() const { return options_; }
 
   // `step` appends the lines for a Reader's batch. They are printed even if it then fails.
   absl::Status Run(Step step);

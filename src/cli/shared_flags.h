@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "cli/flags.h"
 #include "textmill/cleaner.h"
-#include "textmill/tokenizer.h"
+#include "textmill/sentencepiece.h"
 
 namespace textmill::cli {
 
@@ -17,7 +17,9 @@ class TokenizerFlags {
  public:
   void Declare(Flags& flags);
   bool given() const { return path_.has_value(); }
-  absl::StatusOr<Tokenizer> Load() const { return Tokenizer::Load(path_.value_or(""), options_); }
+  absl::StatusOr<Tokenizer> Load() const {
+    return sentencepiece::Load(path_.value_or(""), options_);
+  }
 
  private:
   std::optional<std::string> path_;

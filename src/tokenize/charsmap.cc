@@ -67,6 +67,18 @@ class RuleTable {
 
   Cuts safe_cuts() const { return safe_cuts_; }
 
+  // Whether a reader that checks no index stays inside the table.
+  bool StaysInside() const {
+    for (size_t index = 0; index < units_.size(); ++index) {
+      if (index != 0 && units_[index] >= kValueBit) continue;
+      const size_t base = BaseOf(index);
+      if ((base | 0xFF) >= units_.size()) return false;
+      if (HasValue(units_[index]) && (units_[base] & ~kValueBit) >= replacements_.size())
+        return false;
+    }
+    return units_.empty() || replacements_.ends_with('\0');
+  }
+
  private:
   static constexpr uint32_t kValueBit = uint32_t{1} << 31;
   static constexpr size_t kLongestRule = 1024;  // A damaged trie may have a cycle.
@@ -277,6 +289,12 @@ class DropTrailing final : public Normalizer {
 absl::StatusOr<NormalizerPtr> PrecompiledNormalizer(std::string_view table) {
   TEXTMILL_ASSIGN_OR_RETURN(RuleTable rules, RuleTable::Parse(table));
   return std::make_unique<Precompiled>(std::move(rules));
+}
+
+absl::Status CheckRuleTable(std::string_view table) {
+  TEXTMILL_ASSIGN_OR_RETURN(const RuleTable rules, RuleTable::Parse(table));
+  return rules.StaysInside() ? absl::OkStatus()
+                             : InvalidArgument("the normalization table is damaged");
 }
 
 absl::Status AddSentencePieceNormalizers(const SentencePieceSteps& steps, Normalizers& out) {

@@ -14,6 +14,9 @@ namespace textmill::tokenize {
 // As Hugging Face tokenizers applies the table: to grapheme clusters, shortest rule first.
 absl::StatusOr<NormalizerPtr> PrecompiledNormalizer(std::string_view table);
 
+// For a table that goes to the sentencepiece library, which trusts every index in it.
+absl::Status CheckRuleTable(std::string_view table);
+
 struct SentencePieceSteps {
   std::string_view table;  // May be empty.
   std::vector<std::string_view> user_symbols;

@@ -77,7 +77,8 @@ void Pipeline::EncodeWord(const Text& word, ModelScratch& scratch) const {
     if (words_start_at_marks && word.bytes.substr(begin, end - begin).starts_with(kSpaceMark)) {
       token.starts_word = true;
     }
-    token.span.begin = word.origins[begin].begin;
+    token.span.begin =
+        begin < word.size() ? word.origins[begin].begin : word.origins[begin - 1].end;
     token.span.end = std::max(token.span.begin, end == begin ? 0 : word.origins[end - 1].end);
   }
 }

@@ -14,21 +14,25 @@ namespace {
 
 using tokenize::ModelFiles;
 
-absl::StatusOr<tokenize::Definition> Define(const ModelFiles& files) {
+absl::StatusOr<tokenize::Definition> Define(const ModelFiles& files,
+                                            tokenize::MakeLibraryModel library) {
   switch (files.format()) {
     case ModelFiles::Format::kJson:
       return tokenize::ReadJsonFile(files);
     case ModelFiles::Format::kSentencePiece:
-      return tokenize::ReadSentencePieceFile(files);
+      return tokenize::ReadSentencePieceFile(files, library);
     default:
       return tokenize::ReadVocabularyFile(files);
   }
 }
 
-absl::StatusOr<Tokenizer> Build(absl::StatusOr<ModelFiles> files) {
+}  // namespace
+
+absl::StatusOr<Tokenizer> tokenize::BuildTokenizer(absl::StatusOr<ModelFiles> files,
+                                                   MakeLibraryModel library) {
   TEXTMILL_RETURN_IF_ERROR(files.status());
   const std::string name = files->name;
-  absl::StatusOr<tokenize::Definition> definition = Define(*files);
+  absl::StatusOr<tokenize::Definition> definition = Define(*files, library);
   if (!definition.ok()) return At(name, definition.status());
   absl::StatusOr<Tokenizer> tokenizer =
       Tokenizer::Impl::Build(*std::move(definition), *std::move(files));
@@ -36,16 +40,14 @@ absl::StatusOr<Tokenizer> Build(absl::StatusOr<ModelFiles> files) {
   return tokenizer;
 }
 
-}  // namespace
-
 absl::StatusOr<Tokenizer> Tokenizer::Load(const std::string& path,
                                           const TokenizerOptions& options) {
-  return Build(ModelFiles::Read(path, options));
+  return tokenize::BuildTokenizer(ModelFiles::Read(path, options));
 }
 
 absl::StatusOr<Tokenizer> Tokenizer::FromBytes(std::string_view bytes,
                                                const TokenizerOptions& options) {
-  return Build(ModelFiles::FromBytes(bytes, options));
+  return tokenize::BuildTokenizer(ModelFiles::FromBytes(bytes, options));
 }
 
 std::string Tokenizer::Serialize() const { return impl_->files.Serialize(); }

@@ -46,7 +46,14 @@ absl::StatusOr<Config> ReadConfig(const ModelFiles& files);
 
 absl::StatusOr<Definition> ReadVocabularyFile(const ModelFiles& files);
 absl::StatusOr<Definition> ReadJsonFile(const ModelFiles& files);
-absl::StatusOr<Definition> ReadSentencePieceFile(const ModelFiles& files);
+
+// Makes the model of a file that needs the sentencepiece library. Null where that is not linked.
+struct SentencePieceFile;
+using MakeLibraryModel = absl::StatusOr<ModelPtr> (*)(const SentencePieceFile&, int32_t unk_id);
+
+absl::StatusOr<Definition> ReadSentencePieceFile(const ModelFiles& files, MakeLibraryModel library);
+absl::StatusOr<Tokenizer> BuildTokenizer(absl::StatusOr<ModelFiles> files,
+                                         MakeLibraryModel library = nullptr);
 
 // [CLS] A [SEP] B [SEP], or with `doubled_separator`, RoBERTa's form.
 void SetBertTemplates(int32_t cls, int32_t sep, bool doubled_separator, TokenizerInfo& info);

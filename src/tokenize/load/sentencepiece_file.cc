@@ -190,24 +190,30 @@ absl::StatusOr<Definition> SentencePieceFile::DefineVocabulary() const {
   return definition;
 }
 
-absl::StatusOr<Definition> ReadSentencePieceFile(const ModelFiles& files) {
+absl::StatusOr<Definition> ReadSentencePieceFile(const ModelFiles& files,
+                                                 MakeLibraryModel library) {
   using Type = SentencePieceFile::Type;
   TEXTMILL_ASSIGN_OR_RETURN(SentencePieceFile file, SentencePieceFile::Parse(files.model));
   const char* const needs_library = file.type == Type::kWord   ? "a word model"
                                     : file.type == Type::kChar ? "a char model"
                                     : file.space_as_suffix     ? "treat_whitespace_as_suffix"
                                                                : nullptr;
-  if (needs_library != nullptr) {
+  if (needs_library != nullptr && library == nullptr) {
     return absl::UnimplementedError(
         Concat(needs_library, " needs the sentencepiece library: use textmill::sentencepiece"));
   }
   if (file.has_denormalizer) return absl::UnimplementedError("denormalization is not supported");
-  if (file.type != Type::kUnigram && file.type != Type::kBpe) {
+  if (file.type < Type::kUnigram || file.type > Type::kChar) {
     return absl::UnimplementedError(
         Concat("model type ", static_cast<int>(file.type), " is unknown"));
   }
   TEXTMILL_ASSIGN_OR_RETURN(Definition definition, file.DefineVocabulary());
   Pipeline& pipeline = definition.pipeline;
+  if (needs_library != nullptr) {
+    pipeline.words_start_at_marks = false;
+    TEXTMILL_ASSIGN_OR_RETURN(pipeline.model, library(file, definition.info.unk_id.value_or(0)));
+    return definition;
+  }
   TEXTMILL_RETURN_IF_ERROR(AddSentencePieceNormalizers(file.normalizer, pipeline.normalizers));
   const Unknowns unknowns{.id = definition.info.unk_id, .byte_fallback = file.byte_fallback};
   pipeline.model =
