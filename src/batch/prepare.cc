@@ -74,8 +74,8 @@ struct Job {
     TEXTMILL_ASSIGN_OR_RETURN(Selection selection,
                               SelectRows(spool, read.labels, rule, std::move(read.sample)));
     summary.small_classes = std::move(selection.small_classes);
-    std::vector<Split> splits;
-    for (const Selection::Part& part : selection.parts) splits.push_back(part.split);
+    std::vector<Split> splits(selection.parts.size());
+    std::ranges::transform(selection.parts, splits.begin(), &Selection::Part::split);
     const auto check = [&] { return Report(monitor, read.progress); };
     TEXTMILL_ASSIGN_OR_RETURN(
         const Reorderer reorderer,

@@ -121,6 +121,7 @@ absl::StatusOr<Batch> Reorderer::ReadStretch(std::span<const RowNumber> rows) co
     piece = {piece.end == 0 ? row : piece.begin, row + 1};
   }
   std::vector<RowNumber> next_place;
+  next_place.reserve(pieces.size());
   RowNumber gathered = 0;
   for (const RowRange& piece : pieces) {
     next_place.push_back(std::exchange(gathered, gathered + (piece.end - piece.begin)));

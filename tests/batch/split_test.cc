@@ -20,8 +20,8 @@ TEST(RandomStateTest, PermutesAsNumPyDoes) {
 }
 
 TEST(StratifiedSplitTest, SplitsEachClassWithAFreshGenerator) {
-  std::vector<uint32_t> classes;
-  for (int row = 0; row < 20; ++row) classes.push_back(1 - row % 2);
+  std::vector<uint32_t> classes(20);
+  for (size_t row = 0; row < classes.size(); row += 2) classes[row] = 1;
   const SplitRows split = Must(StratifiedSplit(classes, 0.2, 1234));
   EXPECT_THAT(split.test, ElementsAre(15, 5, 14, 4));
   EXPECT_THAT(split.train, ElementsAre(19, 3, 1, 17, 9, 11, 13, 7, 18, 2, 0, 16, 8, 10, 12, 6));
