@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Makes build/venv with the pinned tools, and installs the checkout's package into it.
-# Run it again after a change: it rebuilds only what changed.
+# Makes build/venv with the pinned tools, and installs the package into it.
+# Usage: capi/python/environment.sh [GIT_URL]
+# By default it installs the checkout, and a later run rebuilds only what changed.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 venv=$root/build/venv
@@ -13,6 +14,5 @@ if ! cmp --silent "$requirements" "$venv/requirements.txt"; then
   cp "$requirements" "$venv"
 fi
 
-# shellcheck source=capi/python/share_ccache.sh
-source "$root/capi/python/share_ccache.sh" "$root"
-"$venv/bin/pip" install --quiet --no-build-isolation --no-deps --force-reinstall "$root"
+CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} "$root/capi/python/cached_pip.sh" \
+  install --force-reinstall "${1:-$root}"
