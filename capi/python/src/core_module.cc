@@ -6,7 +6,6 @@ NB_MODULE(_core, module) {
   // Daemon threads and reference cycles keep objects past the exit, and that is no leak.
   nb::set_leak_warnings(false);
   module.def("version", textmill_version);
-  module.def("option_schemas", [] { return CallForStr(textmill_option_schemas); });
   BindBatch(module);
   BindCleaner(module);
   BindTokenizer(module);

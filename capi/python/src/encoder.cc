@@ -80,6 +80,9 @@ void BindEncoder(nb::module_& module) {
            kOrNone, nb::arg())
       .def("count_tokens", RunOnRows<textmill_count_tokens>, kOrNone, kOrNone, kOrNone, kOrNone,
            kOrNone, nb::arg());
+  nb::class_<Chunker>(module, "Chunker")
+      .def_static("create", BuildOnTokenizer<Chunker, textmill_chunker_create>)
+      .def("chunk_batch", RunOnTexts<Chunker, textmill_chunk_batch>, kOrNone);
 }
 
 }  // namespace textmill::python

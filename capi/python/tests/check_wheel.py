@@ -21,7 +21,9 @@ for job in (
     [command, "train", dataset, "--text=body", "--model-type=char", f"--out={folder}/b.model"],
 ):
     # The dynamic loader then names each library that it starts.
-    run = subprocess.run(job, env={**os.environ, "LD_DEBUG": "libs"}, capture_output=True, text=True)
+    run = subprocess.run(
+        job, env={**os.environ, "LD_DEBUG": "libs"}, capture_output=True, text=True
+    )
     assert run.returncode == 0, run.stderr[-2000:]
     loaded = [path for path in re.findall(r"calling init: (.+)", run.stderr) if OURS.search(path)]
     assert {"icu", "re2", "sentencepiece"} <= {OURS.search(path)[1] for path in loaded}, loaded

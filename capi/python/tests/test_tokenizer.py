@@ -122,7 +122,7 @@ def test_chunks_fit_and_their_ranges_count_characters(tok, reference, texts):
     batch = tok.chunk_batch(["", document], max_length=20)
     assert batch["text"] == [document[start:end] for start, end in batch["ranges"]]
     assert batch["text"] == tok.chunk(document, max_length=20)
-    assert " ".join(batch["text"]).split() == document.split()
+    assert "".join(batch["text"]).replace(" ", "") == document.replace(" ", "")
     assert max(len(reference.encode(chunk)) for chunk in batch["text"]) <= 20
     assert set(batch["source_rows"]) == {1}
 

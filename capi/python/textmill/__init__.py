@@ -7,6 +7,7 @@ from textmill._dataset import Dataset, Progress, Reader
 from textmill._errors import Error, Status
 from textmill._loader import Loader, prepare, stratified_split
 from textmill._tokenizer import Decoder, Tokenizer
+from textmill._training import train
 
 __version__ = _core.version()
 
@@ -24,4 +25,5 @@ __all__ = [
     "options",
     "prepare",
     "stratified_split",
+    "train",
 ]

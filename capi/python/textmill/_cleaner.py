@@ -25,7 +25,7 @@ def _column_like(given: Any, cleaned: Batch) -> Any:
     if _is_from("pyarrow", given, "ChunkedArray"):
         return sys.modules["pyarrow"].chunked_array(text)
     if _is_from("polars", given, "Series"):
-        return sys.modules["polars"].Series(given.name, text)
+        return sys.modules["polars"].Series(text).alias(given.name)
     if _is_from("pandas", given, "Series"):
         pandas = sys.modules["pandas"]
         if getattr(given.dtype, "storage", None) == "pyarrow":

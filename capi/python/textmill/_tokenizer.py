@@ -24,11 +24,27 @@ from textmill._arguments import (
 )
 from textmill._batch import Batch
 from textmill._cleaner import Cleaner, cleaner_handle
+from textmill._errors import Error
 from textmill._hub import fetch_tokenizer
-from textmill.options import DecodeOptions, EncodeOptions, TokenizerOptions
+from textmill.options import ChunkOptions, DecodeOptions, EncodeOptions, TokenizerOptions
 
 Rows: TypeAlias = Texts | Iterable[Iterable[str]]
 _Built = TypeVar("_Built")
+
+
+def _load(function: str, source: bytes, options: bytes) -> _core.Tokenizer:
+    """Calls a function that both extensions have, in the second only if the first names it."""
+    handle: _core.Tokenizer
+    try:
+        handle = getattr(_core, function)(source, options)
+        return handle
+    except Error as error:
+        if "textmill::sentencepiece" not in str(error):
+            raise
+    from textmill import _sentencepiece
+
+    handle = getattr(_sentencepiece, function)(source, options)
+    return handle
 
 
 def _flatten(rows: Any, name: str) -> tuple[list[str], NDArray[np.int64]]:
@@ -70,6 +86,10 @@ def _build_encoder(
     encoder = _core.Encoder.create(tokenizer, to_json(options))
     cleaning = cleaner_handle(cleaner)
     return encoder if cleaning is None else encoder.with_cleaner(cleaning)
+
+
+def _build_chunker(tokenizer: _core.Tokenizer, _: None, /, **options: object) -> _core.Chunker:
+    return _core.Chunker.create(tokenizer, to_json({"offset_unit": "characters", **options}))
 
 
 class Decoder:
@@ -119,14 +139,14 @@ class Tokenizer:
     @classmethod
     def load(cls, path: Path, **options: Unpack[TokenizerOptions]) -> Self:
         """Loads a vocab.txt, a tokenizer.json, a SentencePiece .model or a model's folder."""
-        return cls(_core.load_tokenizer(to_path(path, "path"), to_json(options)))
+        return cls(_load("load_tokenizer", to_path(path, "path"), to_json(options)))
 
     @classmethod
     def from_bytes(
         cls, content: bytes | bytearray | memoryview, **options: Unpack[TokenizerOptions]
     ) -> Self:
         """Loads the content of a tokenizer's file, or what `to_bytes` returned."""
-        return cls(_core.tokenizer_from_bytes(to_bytes(content), to_json(options)))
+        return cls(_load("tokenizer_from_bytes", to_bytes(content), to_json(options)))
 
     @classmethod
     def from_pretrained(
@@ -216,6 +236,20 @@ class Tokenizer:
         """How many tokens `encode_batch` finds in each row before it cuts any."""
         rows = _row_arguments(texts, pairs, is_split_into_words, row_numbers, epoch)
         return Batch(*self._cached(_build_encoder, cleaner, options).count_tokens(*rows))["lengths"]
+
+    def chunk(self, text: str, **options: Unpack[ChunkOptions]) -> list[str]:
+        """Cuts a document into parts that each fit `max_length` tokens when encoded again."""
+        if not isinstance(text, str):
+            raise refusal("text", "a str", text)
+        return self.chunk_batch([text], **options)["text"]
+
+    def chunk_batch(self, texts: Texts, **options: Unpack[ChunkOptions]) -> Batch:
+        """A row for each chunk of many documents.
+
+        Its fields are "text", "ranges" (its start and end in its document), "source_rows" (the
+        document) and "lengths" (its tokens).
+        """
+        return Batch(*self._cached(_build_chunker, None, options).chunk_batch(texts))
 
     def decode(self, ids: ArrayLike, **options: Unpack[DecodeOptions]) -> str:
         """The text of one row of ids."""
