@@ -62,3 +62,17 @@ class Batch(Mapping[str, Any]):
         if not isinstance(field, _core.TextField):
             raise Error(f'the field "{name}" is not text, or was pickled as a list')
         return field
+
+
+class Batches(Iterator[Batch]):
+    """The batches of one pass. Threads may share it, and each batch goes to one of them."""
+
+    # iter(function, None) would drop one thread's batch when another reaches the end.
+    def __init__(self, source: _core.Reader | _core.Epoch) -> None:
+        self._next = source.next
+
+    def __next__(self) -> Batch:
+        parts = self._next()
+        if parts is None:
+            raise StopIteration
+        return Batch(*parts)

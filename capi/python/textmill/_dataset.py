@@ -9,7 +9,7 @@ from typing import NamedTuple, Self, TypeAlias, Unpack
 
 from textmill import _core
 from textmill._arguments import ArrowStream, Path, refusal, to_bytes, to_json, to_path
-from textmill._batch import Batch
+from textmill._batch import Batches
 from textmill._errors import Error, Status
 from textmill.options import ReaderOptions, ReadOptions
 
@@ -109,7 +109,7 @@ def dataset_handle(source: Source) -> _core.Dataset:
     return Dataset(source)._open()
 
 
-class Reader:
+class Reader(Batches):
     """One pass over the texts of a dataset, in constant memory.
 
     It yields batches with the fields "text" and "source_rows".
@@ -117,17 +117,9 @@ class Reader:
 
     def __init__(self, dataset: Source, **options: Unpack[ReaderOptions]) -> None:
         self._handle = _core.Reader.open(dataset_handle(dataset), to_json(options))
+        super().__init__(self._handle)
 
     @property
     def progress(self) -> Progress:
         """How much has been read."""
         return Progress(*self._handle.progress())
-
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> Batch:
-        parts = self._handle.next()
-        if parts is None:
-            raise StopIteration
-        return Batch(*parts)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from textmill import _core
 from textmill._arguments import Path, to_integer, to_json, to_path, to_vector
-from textmill._batch import Batch
+from textmill._batch import Batch, Batches
 from textmill._cleaner import Cleaner, cleaner_handle
 from textmill._dataset import Dataset, OnProgress, Source, dataset_handle, progress_callback
 from textmill._tokenizer import Tokenizer, tokenizer_handle
@@ -61,8 +61,7 @@ class Loader:
         # A loader that streams a table uses up that table's Arrow stream in each pass.
         if self.rows is None and (source := dataset_handle(self._dataset)) is not self._source:
             handle = _core.Loader.create(source, *self._arguments, None)
-        epoch = handle.start(to_integer(number, "epoch"))
-        return itertools.starmap(Batch, iter(epoch.next, None))
+        return Batches(handle.start(to_integer(number, "epoch")))
 
     def set_epoch(self, number: int) -> None:
         """Makes `number` the epoch of the next `for` loop, as when training resumes."""
