@@ -34,16 +34,14 @@ _Built = TypeVar("_Built")
 
 def _load(function: str, source: bytes, options: bytes) -> _core.Tokenizer:
     """Calls a function that both extensions have, in the second only if the first names it."""
-    handle: _core.Tokenizer
     try:
-        handle = getattr(_core, function)(source, options)
-        return handle
+        handle: _core.Tokenizer = getattr(_core, function)(source, options)
     except Error as error:
         if "textmill::sentencepiece" not in str(error):
             raise
-    from textmill import _sentencepiece
+        from textmill import _sentencepiece
 
-    handle = getattr(_sentencepiece, function)(source, options)
+        handle = getattr(_sentencepiece, function)(source, options)
     return handle
 
 
