@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python]
+# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python] [rust] [go]
 set -euo pipefail
 
 declare -A groups=(
@@ -11,6 +11,8 @@ declare -A groups=(
   [embed]="dpkg-dev file git make python3"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"
   [python]="python3-dev python3-venv ca-certificates"
+  [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"
+  [go]="golang-go ca-certificates"
 )
 
 wanted=()
