@@ -1,0 +1,3 @@
+module textmill
+
+go 1.24
