@@ -60,7 +60,7 @@ textmill_status Fail(textmill_status status, std::string_view message, textmill_
   constexpr std::string_view kEllipsis = "...";
   constexpr size_t kLongest = sizeof(error->message) - kEllipsis.size() - 1;
   const size_t kept = CharStartAtOrBefore(message, std::min(message.size(), kLongest));
-  char* end = std::copy_n(message.data(), kept, error->message);
+  char* end = std::copy_n(message.begin(), kept, error->message);
   if (kept < message.size()) end = std::ranges::copy(kEllipsis, end).out;
   *end = '\0';
   return status;

@@ -23,7 +23,10 @@
 
 namespace textmill::capi {
 
-inline bool IsMissing(const void* pointer) { return pointer == nullptr; }
+template <class T>
+bool IsMissing(T* pointer) {
+  return pointer == nullptr;
+}
 inline bool IsMissing(textmill_text text) { return text.data == nullptr && text.size != 0; }
 inline bool IsMissing(textmill_int64s array) { return array.data == nullptr && array.size != 0; }
 absl::Status Missing(std::string_view argument);

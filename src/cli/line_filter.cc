@@ -26,7 +26,7 @@ void LineFilter::Declare(Flags& flags) {
 
 absl::StatusOr<Dataset> LineFilter::Open() {
   if (paths_.empty()) paths_ = {"-"};
-  TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+  TEXTMILL_ASSIGN_OR_RETURN(Dataset dataset, Dataset::FromPaths(paths_));
   AssumeLines(dataset, options_);
   return dataset;
 }

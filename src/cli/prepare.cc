@@ -25,6 +25,7 @@ std::string Totals(const PrepareSummary& summary) {
   add_if_any(summary.rows_skipped, "bad rows skipped");
   add_if_any(summary.rows_flagged, "bad rows flagged");
   add_if_any(summary.rows_repaired, "rows repaired");
+  add_if_any(summary.rows_emptied, "rows emptied by cleaning");
   return Columns(rows, "  ", 1);
 }
 

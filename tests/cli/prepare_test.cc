@@ -46,6 +46,7 @@ TEST_F(PrepareCommandTest, EndsWithASummary) {
   EXPECT_THAT(summary, ContainsRegex("24 +rows cut"));
   EXPECT_THAT(summary, ContainsRegex("train +test +class\n +6 +2 +0 = \"business\"\n"));
   EXPECT_THAT(Output(Prepare("--json")), HasSubstr(R"("rows":24)"));
+  EXPECT_THAT(Output(Prepare("--replacements '^Rain.*' ''")), ContainsRegex("1 +rows emptied"));
 }
 
 TEST_F(PrepareCommandTest, CleansOnlyAsAsked) {
