@@ -96,15 +96,14 @@ absl::StatusOr<pid_t> Fork(Work work, size_t cores, const File& result, const Fi
 }
 
 absl::Status EarlyEnd(int wait_status, std::string_view log) {
-  log = log.substr(0, log.find_last_not_of('\n') + 1);
-  const std::string_view last_line = log.substr(log.rfind('\n') + 1);
+  const std::string_view cause = log.substr(0, log.find('\n'));
   const int signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
-  if (signal == SIGKILL || last_line == std::bad_alloc().what()) {
+  if (signal == SIGKILL || cause == std::bad_alloc().what()) {
     return absl::ResourceExhaustedError(
         "training ran out of memory or was killed; num_samples limits the memory that it takes");
   }
   return absl::InternalError(Concat("sentencepiece stopped while training: ",
-                                    signal ? Concat("signal ", signal) : Printable(last_line)));
+                                    signal ? Concat("signal ", signal) : Printable(cause)));
 }
 
 }  // namespace

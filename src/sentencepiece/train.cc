@@ -67,7 +67,12 @@ Strings SentencesOf(Strings rows) {
   return sentences;
 }
 
-absl::Status TrainerError(const std::string& message, const TrainOptions& options) {
+absl::Status NoText() { return InvalidArgument("the dataset has no text to train on"); }
+
+// The library's errors in the words of our options.
+absl::Status TrainerError(const absl::Status& error, const TrainOptions& options) {
+  const std::string message(MessageOf(error));
+  if (RE2::PartialMatch(message, R"(!(sentences|required_chars)_\.empty)")) return NoText();
   int64_t bound = 0;
   if (RE2::PartialMatch(message, R"(too high.*<= (\d+))", &bound)) {
     return InvalidArgument("vocab_size ", options.vocab_size,
@@ -80,6 +85,7 @@ absl::Status TrainerError(const std::string& message, const TrainOptions& option
         " is too small: the characters of this text and the special pieces take ", bound,
         "; raise it, or lower character_coverage");
   }
+  if (!absl::IsInvalidArgument(error)) return error;
   return InvalidArgument("sentencepiece cannot train on this: ", Printable(message));
 }
 
@@ -102,7 +108,7 @@ absl::StatusOr<TrainSummary> Train(const Dataset& dataset, const std::string& pa
   summary.rows = std::ssize(rows);
   for (const std::string& row : rows) summary.bytes += std::ssize(row);
   const Strings sentences = SentencesOf(std::move(rows));
-  if (sentences.empty()) return InvalidArgument("the dataset has no text to train on");
+  if (sentences.empty()) return NoText();
   if (summary.bytes > kLargeCorpus) flags["train_extremely_large_corpus"] = "true";
 
   // The child sends the trainer's own message, since a lock that RE2 needs may be held there.
@@ -115,10 +121,7 @@ absl::StatusOr<TrainSummary> Train(const Dataset& dataset, const std::string& pa
   };
   const absl::StatusOr<std::string> model = RunInChild(
       train, ThreadCount(options.threads), [&] { return !monitor || monitor(reader.progress()); });
-  if (absl::IsInvalidArgument(model.status())) {
-    return TrainerError(std::string(MessageOf(model.status())), options);
-  }
-  TEXTMILL_RETURN_IF_ERROR(model.status());
+  if (!model.ok()) return TrainerError(model.status(), options);
   TEXTMILL_ASSIGN_OR_RETURN(const auto file, tokenize::SentencePieceFile::Parse(*model));
   summary.vocab_size = std::ssize(file.pieces);
   TEXTMILL_RETURN_IF_ERROR(WriteModel(path, *model));

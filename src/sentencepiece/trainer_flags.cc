@@ -73,7 +73,13 @@ absl::Status CheckSymbols(const TrainOptions& options) {
       }
     }
   }
-  return absl::OkStatus();
+  if (options.bos_id >= 0) taken.insert("<s>");
+  if (options.eos_id >= 0) taken.insert("</s>");
+  if (options.pad_id >= 0) taken.insert("<pad>");
+  const int64_t special = std::ssize(taken) + (options.byte_fallback ? 256 : 0);
+  if (options.vocab_size > special) return absl::OkStatus();
+  return InvalidArgument("vocab_size ", options.vocab_size,
+                         " is too small: special pieces, symbols and bytes alone take ", special);
 }
 
 }  // namespace

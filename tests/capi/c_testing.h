@@ -18,6 +18,7 @@ struct Freer {
   void operator()(textmill_tokenizer* tokenizer) const { textmill_tokenizer_free(tokenizer); }
   void operator()(textmill_decoder* decoder) const { textmill_decoder_free(decoder); }
   void operator()(textmill_encoder* encoder) const { textmill_encoder_free(encoder); }
+  void operator()(textmill_chunker* chunker) const { textmill_chunker_free(chunker); }
   void operator()(textmill_cleaner* cleaner) const { textmill_cleaner_free(cleaner); }
   void operator()(textmill_dataset* dataset) const { textmill_dataset_free(dataset); }
   void operator()(textmill_reader* reader) const { textmill_reader_free(reader); }

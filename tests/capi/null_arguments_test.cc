@@ -56,7 +56,7 @@ TEST(CNullArgumentsTest, AreErrorsThatLeaveNothingToFree) {
       textmill_dataset_from_bytes, textmill_dataset_from_arrow, textmill_dataset_columns,
       textmill_reader_open, textmill_reader_next, textmill_reader_progress, textmill_loader_create,
       textmill_loader_info, textmill_loader_start, textmill_epoch_next, textmill_prepare,
-      textmill_stratified_split);
+      textmill_stratified_split, textmill_chunker_create, textmill_chunk_batch);
   EXPECT_EQ(textmill_option_schemas(nullptr, nullptr), TEXTMILL_INVALID_ARGUMENT);
   EXPECT_EQ(textmill_batch_view(nullptr), nullptr);
 }
