@@ -8,7 +8,7 @@ declare -A groups=(
            libfast-float-dev libhwy-dev libicu-dev libprotozero-dev libre2-dev libsentencepiece-dev
            libsimdjson-dev libxxhash-dev libzstd-dev zlib1g-dev"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
-  [embed]="dpkg-dev file git make python3"
+  [embed]="dpkg-dev file git libprotobuf-dev make python3"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"
   [python]="python3-dev python3-venv ca-certificates"
   [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"

@@ -123,6 +123,7 @@ absl::StatusOr<TrainSummary> Train(const Dataset& dataset, const std::string& pa
       train, ThreadCount(options.threads), [&] { return !monitor || monitor(reader.progress()); });
   if (!model.ok()) return TrainerError(model.status(), options);
   TEXTMILL_ASSIGN_OR_RETURN(const auto file, tokenize::SentencePieceFile::Parse(*model));
+  if (std::ranges::count(file.kinds, tokenize::PieceKind::kNormal) == 0) return NoText();
   summary.vocab_size = std::ssize(file.pieces);
   TEXTMILL_RETURN_IF_ERROR(WriteModel(path, *model));
   return summary;

@@ -34,14 +34,15 @@ absl::Status Cutter::Cut(std::string_view text, absl::FunctionRef<void(const Chu
   if (text_.empty()) return absl::OkStatus();
   const size_t start = LeadingSpace(text_);
   if (text_.size() - start <= room_ * kBytesPerToken) {
-    if (const size_t tokens = Count(start, text_.size()); tokens <= room_) {
-      take({start, text_.size(), tokens});
+    if (const std::optional<Chunk> whole = Fitting(start, text_.size(), room_)) {
+      take(*whole);
       return absl::OkStatus();
     }
   }
   FindTokenEnds(start);
   boundaries_.Find(text_);
-  for (Chunk previous{start, start}; previous.end < text_.size();) {
+  Chunk previous{start, start};
+  while (previous.end < text_.size()) {
     const size_t fresh = boundaries_.SkipSpace(previous.end);
     const std::optional<Chunk> chunk = ChunkAfter(previous, fresh);
     if (!chunk) {
@@ -50,8 +51,11 @@ absl::Status Cutter::Cut(std::string_view text, absl::FunctionRef<void(const Chu
                              Count(fresh, fresh + character.size()),
                              " tokens, but max_length leaves room for ", room_);
     }
-    take(previous = *chunk);
+    const std::optional<Chunk> joined = previous.end == start ? chunk : Joined(previous, *chunk);
+    if (!joined) take(previous);
+    previous = joined.value_or(*chunk);
   }
+  take(previous);
   return absl::OkStatus();
 }
 
@@ -66,6 +70,11 @@ void Cutter::Encode(size_t begin, size_t end, bool offsets) {
 size_t Cutter::Count(size_t begin, size_t end) {
   Encode(begin, end, /*offsets=*/false);
   return tokens_.ids.size();
+}
+
+std::optional<Cutter::Chunk> Cutter::Fitting(size_t begin, size_t end, size_t most) {
+  const Chunk chunk{begin, end, Count(begin, end)};
+  return chunk.tokens <= most ? std::optional(chunk) : std::nullopt;
 }
 
 // In blocks, so that only four bytes a token are kept.
@@ -98,9 +107,13 @@ size_t Cutter::Reach(size_t offset, size_t tokens) const {
 std::optional<Cutter::Chunk> Cutter::WholeUnit(Boundaries::Unit unit, size_t begin, size_t fresh,
                                                size_t most) {
   const auto end = boundaries_.FirstEnd(unit, fresh, Reach(begin, most + kSlackTokens));
-  if (!end) return std::nullopt;
-  const Chunk chunk{begin, *end, Count(begin, *end)};
-  return chunk.tokens <= most ? std::optional(chunk) : std::nullopt;
+  return end ? Fitting(begin, *end, most) : std::nullopt;
+}
+
+// A short sentence between a paragraph's end and a long sentence would otherwise stand alone.
+std::optional<Cutter::Chunk> Cutter::Joined(const Chunk& first, const Chunk& second) {
+  if (second.end > Reach(first.begin, room_)) return std::nullopt;
+  return Fitting(first.begin, second.end, room_);
 }
 
 // The overlap gives way to a word that fits without it, and to a single character.

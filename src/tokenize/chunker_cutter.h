@@ -33,6 +33,7 @@ class Cutter {
  private:
   void Encode(size_t begin, size_t end, bool offsets);
   size_t Count(size_t begin, size_t end);
+  std::optional<Chunk> Fitting(size_t begin, size_t end, size_t most);
 
   // These go by the tokens of the whole.
   void FindTokenEnds(size_t begin);
@@ -41,6 +42,7 @@ class Cutter {
 
   // The chunk from `begin` to the end of the unit at `fresh`, if it has at most `most` tokens.
   std::optional<Chunk> WholeUnit(Boundaries::Unit unit, size_t begin, size_t fresh, size_t most);
+  std::optional<Chunk> Joined(const Chunk& first, const Chunk& second);
 
   // In these, `fresh` is the first character that no chunk has yet.
   std::optional<Chunk> ChunkAfter(const Chunk& previous, size_t fresh);

@@ -30,7 +30,7 @@ check_job() {
 build_project() {
   rm -rf "$1"
   cp -r "$root/tests/embed/$1" .
-  cp "$root"/examples/main_job.{c,cc} "$1"
+  cp "$root"/examples/main_job.{c,cc} "$root/tests/embed/sentencepiece/train.c" "$1"
   quietly cmake -S "$1" -B "$1/build" -G "Unix Makefiles" "${@:2}"
   quietly cmake --build "$1/build" --parallel "$(nproc)"
 }
@@ -41,6 +41,30 @@ build_with_pkg_config() {
   read -r -a flags < <(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs textmill)
   quietly cc -std=c99 -pedantic -Wall -Wextra -Werror "$root/examples/$2.c" "${flags[@]}" \
     -Wl,-rpath,"$1/lib" "${@:3}" -o "$2"
+}
+
+# check_char_model WHAT PROGRAM: tests/embed/sentencepiece/train.c, however it was built.
+check_char_model() {
+  [[ $("$2" news.csv char.model) == "▁ w i n" ]] || fail "$1"
+  echo "ok: $1"
+}
+
+check_sentencepiece() {
+  local kind=$1 prefix=$2 flags host
+  read -r -a flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig \
+    pkg-config --cflags --libs textmill-sentencepiece)
+  quietly cc "$root/tests/embed/sentencepiece/train.c" "${flags[@]}" -Wl,-rpath,"$prefix/lib" -o train
+  check_char_model "$kind, sentencepiece with pkg-config" ./train
+  build_project sentencepiece -DCMAKE_PREFIX_PATH="$prefix"
+  check_char_model "$kind, sentencepiece with find_package" sentencepiece/build/train
+
+  quietly "$prefix/bin/textmill" train news.csv --text title,body --vocab-size 200 --out small.model
+  build_project protobuf_host -DCMAKE_PREFIX_PATH="$prefix"
+  for host in protobuf_host/build/{protobuf,textmill}_first; do
+    [[ $("$host" small.model "the team wins") == "the team wins" ]] || fail "$kind, $host"
+    if ldd "$host" | grep sentencepiece; then fail "textmill::textmill brings sentencepiece"; fi
+  done
+  echo "ok: $kind, a host with its own protobuf"
 }
 
 check_installed() {
@@ -54,6 +78,7 @@ check_installed() {
   "$prefix/bin/textmill" clean news.csv --text title,body --preset ascii |
     "$prefix/bin/textmill" encode --tokenizer vocab.txt |
     diff <(cut -f 3 "$root/tests/embed/expected.tsv") - || fail "$kind, the command"
+  check_sentencepiece "$kind" "$prefix"
 }
 
 build_textmill() {
@@ -109,6 +134,15 @@ if grep -E '^(TEXTMILL_\w+:BOOL|BUILD_SHARED_LIBS|GTest|CPACK)' fetch_content/bu
   ! ctest --test-dir fetch_content/build --show-only | grep 'Total Tests: 0' >/dev/null; then
   fail "textmill pushed options, flags or tests on the project that vendors it"
 fi
+
+[[ -z $(find fetch_content/build -name 'libtextmill_sentencepiece.*') ]] ||
+  fail "textmill::sentencepiece was built for a project that does not use it"
+quietly cmake --build fetch_content/build --target train --parallel "$(nproc)"
+check_char_model "sentencepiece with FetchContent" fetch_content/build/train
+quietly cmake -S fetch_content -B without -DTEXTMILL_URL="file://$work/source" \
+  -DPKG_CONFIG_EXECUTABLE="$root/tests/embed/sentencepiece/hiding_pkg_config.sh"
+[[ $(cmake --build without --target help) != *sentencepiece* ]] || fail "sentencepiece is not hidden"
+echo "ok: a project that vendors textmill needs no sentencepiece"
 
 if PKG_CONFIG_LIBDIR=$work/nothing PKG_CONFIG_PATH='' cmake -S source -B bare -G Ninja >log 2>&1 ||
   ! grep -q 'apt-get install.*libre2-dev' log; then

@@ -70,6 +70,7 @@ TEST_F(TrainTest, FailsClearlyAndSilently) {
       {{.character_coverage = 0.5}, "abc", "character_coverage"},
       {{}, " \n\n", "no text to train on"},
       {{}, "\u200B\n", "no text to train on"},
+      {{.model_type = ModelType::kChar}, "\u200B\n", "no text to train on"},
       {{}, "abc\n\xFF\n", "corpus.txt:2: invalid UTF-8"},
   };
   for (const auto& [options, lines, message] : cases) {

@@ -40,10 +40,8 @@ class Judge {
         if (begin < last_end) {
           EXPECT_LE(Tokens(begin, last_end) - Tokens(0, 0), options_.overlap);
         }
-        if (options_.overlap == 0) {
-          EXPECT_GT(Tokens(last_begin, end), options_.max_length - kSlackTokens)
-              << "it and the chunk before it could be one";
-        }
+        EXPECT_GT(Tokens(last_begin, end), options_.max_length - kSlackTokens)
+            << "it and the chunk before it could be one";
       }
       last_begin = begin;
       last_end = end;
@@ -69,17 +67,17 @@ class Judge {
     while (begin < end && IsSpace(begin)) ++begin;
     return begin >= end;
   }
-  bool MayEndWord(size_t offset) const {
-    const UChar32 c = CharacterAt(offset);
-    return c == 0x200B || u_ispunct(c);
-  }
+  bool PartsWords(size_t offset) const { return IsSpace(offset) || CharacterAt(offset) == 0x200B; }
 
   // An end with no space or punctuation at it must be in a word that is over the budget.
   void CheckEnd(size_t end) {
-    if (end < long_word_end_ || IsSpace(end) || MayEndWord(end - 1)) return;
+    if (end < long_word_end_ || IsSpace(end) || PartsWords(end - 1) ||
+        u_ispunct(CharacterAt(end - 1)))
+      return;
     size_t begin = end;
-    while (begin > 0 && !IsSpace(begin - 1)) --begin;
-    while (!IsSpace(end)) ++end;
+    while (begin > 0 && !PartsWords(begin - 1)) --begin;
+    while (!PartsWords(end)) ++end;
+    if (!IsSpace(end)) end += ValidCharLength(document_.substr(end));
     EXPECT_GT(Tokens(begin, end), options_.max_length) << "it cuts " << Quote(Text(begin, end));
     long_word_end_ = end;
   }

@@ -13,3 +13,8 @@ FetchContent_MakeAvailable(textmill)
 
 add_executable(main_job main_job.c)
 target_link_libraries(main_job PRIVATE textmill::c)
+
+if(TARGET textmill::sentencepiece_c)
+  add_executable(train EXCLUDE_FROM_ALL train.c)
+  target_link_libraries(train PRIVATE textmill::sentencepiece_c)
+endif()

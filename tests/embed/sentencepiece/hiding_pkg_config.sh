@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+# pkg-config as on a machine without sentencepiece.
+[[ " $* " != *" sentencepiece "* ]] && exec pkg-config "$@"
