@@ -97,7 +97,8 @@ class WindowEncoder {
     while ((next = first + CopyHits(first, next - first, count)) < first + count) {
       const size_t i = next - first;
       // Chunks with records come in runs, as in scripts of several bytes a letter.
-      for (fetched = std::max(fetched, i + 1); fetched < i + kRecordsAhead; ++fetched) {
+      for (fetched = std::max(fetched, i + 1); fetched < std::min(i + kRecordsAhead, count);
+           ++fetched) {
         cache_.PrefetchRecords(BucketOf(fetched));
       }
       next = EncodeMissed(next, group_.keys[i], BucketOf(i));
