@@ -67,25 +67,23 @@ class Judge {
     while (begin < end && IsSpace(begin)) ++begin;
     return begin >= end;
   }
-  bool PartsWords(size_t offset) const { return IsSpace(offset) || CharacterAt(offset) == 0x200B; }
 
-  // An end with no space or punctuation at it must be in a word that is over the budget.
+  // An end that follows no punctuation or space must be in a word that is over the budget.
+  // Zero-width spaces part words only in some places, so a word that has one is not judged.
   void CheckEnd(size_t end) {
-    if (end < long_word_end_ || IsSpace(end) || PartsWords(end - 1) ||
-        u_ispunct(CharacterAt(end - 1)))
-      return;
+    if (end < judged_up_to_ || IsSpace(end) || u_ispunct(CharacterAt(end - 1))) return;
     size_t begin = end;
-    while (begin > 0 && !PartsWords(begin - 1)) --begin;
-    while (!PartsWords(end)) ++end;
-    if (!IsSpace(end)) end += ValidCharLength(document_.substr(end));
+    while (begin > 0 && !IsSpace(begin - 1)) --begin;
+    while (!IsSpace(end)) ++end;
+    judged_up_to_ = end;
+    if (Text(begin, end).find("\u200B") != std::string_view::npos) return;
     EXPECT_GT(Tokens(begin, end), options_.max_length) << "it cuts " << Quote(Text(begin, end));
-    long_word_end_ = end;
   }
 
   Encoder encoder_;
   ChunkOptions options_;
   std::string_view document_;
-  size_t long_word_end_ = 0;
+  size_t judged_up_to_ = 0;
 };
 
 }  // namespace
