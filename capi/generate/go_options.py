@@ -15,16 +15,12 @@ TYPES = {
     "strings": "[]string",
     "string_pairs": "[][2]string",
 }
-INITIALISMS = {
-    word.capitalize(): word.upper()
-    for word in ("ascii", "bos", "bpe", "csv", "eos", "html", "id", "jsonl", "nfc", "nfd", "nfkc")
-    + ("nfkd", "tsv", "url", "utf8")
-} | {"Ids": "IDs", "Dtype": "DType"}
+INITIALISMS = "ASCII BOS BPE CF CSV DType EOS HTML ID IDs JSONL NFC NFKC NMT TSV URL UTF8"
+SPELLINGS = {word.lower(): word for word in INITIALISMS.split()}
 
 
 def _exported(name: str) -> str:
-    words = (schema.camel_case(word) for word in name.split("_"))
-    return "".join(INITIALISMS.get(word, word) for word in words)
+    return "".join(SPELLINGS.get(word, word.capitalize()) for word in name.split("_"))
 
 
 def _zero_can_mean_default(option: schema.Option) -> bool:

@@ -41,7 +41,7 @@ func (c *Cleaner) Options() (CleanOptions, error) {
 
 // Clean cleans one text.
 func (c *Cleaner) Clean(s string) (string, error) {
-	defer enterFor(s).leave()
+	defer enterGateFor(s)()
 	return call{Uses: uses(c.handle())}.string(func(a arguments, out *C.textmill_string) status {
 		return C.textmill_clean(c.c(), text(s), out, a.err)
 	})
@@ -49,7 +49,8 @@ func (c *Cleaner) Clean(s string) (string, error) {
 
 // CleanBatch gives the field "text".
 func (c *Cleaner) CleanBatch(ctx context.Context, texts Texts) (*Batch, error) {
-	return computeBatch(ctx, c.handle(), Rows{Texts: texts}, func(a arguments, in input, out **C.textmill_batch) status {
+	clean := func(a arguments, in input, out **C.textmill_batch) status {
 		return C.textmill_clean_batch(c.c(), in.texts, a.monitor, out, a.err)
-	})
+	}
+	return computeBatch(ctx, c.handle(), Rows{Texts: texts}, clean)
 }

@@ -74,7 +74,7 @@ func (e *Encoder) Encode(s string) ([]int32, error) {
 
 // AppendEncode appends the ids of one text. It allocates only if ids lacks the capacity.
 func (e *Encoder) AppendEncode(ids []int32, s string) ([]int32, error) {
-	defer enterFor(s).leave()
+	defer enterGateFor(s)()
 	err := call{Uses: uses(e.handle())}.do(func(a arguments) status {
 		for {
 			var count C.size_t

@@ -7,37 +7,35 @@ import (
 	"textmill/internal/abi"
 )
 
-// A gate bounds the calls that compute at once. The runtime gives each goroutine that is in C an OS
-// thread, and the library gives each scratch memory, so a thousand callers would take a thousand of
-// both and run no faster.
-type gate chan struct{}
+// The gate bounds the long calls that compute at once. The runtime gives each goroutine that stays
+// in C an OS thread, and the library gives each scratch memory, so a thousand callers would take a
+// thousand of both and run no faster.
+var gate = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// Queries have a gate of their own, so that they never wait for a batch or a long document.
-var batchGate, queryGate = make(gate, runtime.GOMAXPROCS(0)), make(gate, runtime.GOMAXPROCS(0))
+// A text up to this long takes microseconds, too little for such calls to pile up. It skips the
+// gate, so that a query never waits for a batch.
+const longestQuery = 4 << 10
 
-const longestQuery = 64 << 10
-
-// enterFor waits for a place to work on one text.
-func enterFor(text string) gate {
-	g := queryGate
-	if len(text) > longestQuery {
-		g = batchGate
-	}
-	g <- struct{}{}
-	return g
-}
-
-// enter waits for a place, unless ctx ends first.
-func (g gate) enter(ctx context.Context) error {
+// enterGate waits for a place, unless ctx ends first.
+func enterGate(ctx context.Context) error {
 	select {
-	case g <- struct{}{}:
+	case gate <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func (g gate) leave() { <-g }
+func leaveGate() { <-gate }
+
+// enterGateFor waits for a place if a text needs one, and gives the function that leaves it.
+func enterGateFor(text string) (leave func()) {
+	if len(text) <= longestQuery {
+		return func() {}
+	}
+	gate <- struct{}{}
+	return leaveGate
+}
 
 // runsUserCode reports whether a call may wait for its user's code, which may itself need the gate.
 func runsUserCode(ctx context.Context, rows Rows) bool {

@@ -55,10 +55,10 @@ type batchFunction func(arguments, input, **C.textmill_batch) status
 // computeBatch runs a function of h that makes a batch from rows in memory.
 func computeBatch(ctx context.Context, h *handle, rows Rows, function batchFunction) (*Batch, error) {
 	if !runsUserCode(ctx, rows) {
-		if err := batchGate.enter(ctx); err != nil {
+		if err := enterGate(ctx); err != nil {
 			return nil, err
 		}
-		defer batchGate.leave()
+		defer leaveGate()
 	}
 	var l loan
 	defer l.end()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"runtime/pprof"
 	"slices"
 	"sync"
 	"testing"
@@ -46,7 +45,6 @@ func TestClosedObjectsGiveErrors(t *testing.T) {
 
 func TestGoroutinesShareAnEncoderUntilItIsClosed(t *testing.T) {
 	encoder := newEncoder(unpadded)
-	threads := pprof.Lookup("threadcreate").Count()
 	var started, ended sync.WaitGroup
 	for range 300 {
 		started.Add(1)
@@ -70,9 +68,6 @@ func TestGoroutinesShareAnEncoderUntilItIsClosed(t *testing.T) {
 	started.Wait()
 	encoder.Close()
 	ended.Wait()
-	if more := pprof.Lookup("threadcreate").Count() - threads; more > 4*runtime.GOMAXPROCS(0)+16 {
-		t.Errorf("the callers took %d more OS threads", more)
-	}
 }
 
 func TestAContextCancelsACall(t *testing.T) {

@@ -34,7 +34,8 @@ func NewLoader(ctx context.Context, dataset *Dataset, tokenizer *Tokenizer, clea
 	options LoaderOptions) (*Loader, error) {
 	var out *C.textmill_loader
 	err := job(ctx, dataset, tokenizer, cleaner, options).do(func(a arguments) status {
-		return C.textmill_loader_create(dataset.c(), tokenizer.c(), cleaner.c(), a.options, a.monitor, &out, a.err)
+		return C.textmill_loader_create(dataset.c(), tokenizer.c(), cleaner.c(),
+			a.options, a.monitor, &out, a.err)
 	})
 	return (*Loader)(abi.OwnCollectable(unsafe.Pointer(out), freeLoader)), err
 }

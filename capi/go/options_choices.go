@@ -215,9 +215,9 @@ type Normalization string
 
 // The values of [Normalization].
 const (
-	NormalizationNmtNFKC   Normalization = "nmt_nfkc"
+	NormalizationNMTNFKC   Normalization = "nmt_nfkc"
 	NormalizationNFKC      Normalization = "nfkc"
-	NormalizationNmtNFKCCf Normalization = "nmt_nfkc_cf"
-	NormalizationNFKCCf    Normalization = "nfkc_cf"
+	NormalizationNMTNFKCCF Normalization = "nmt_nfkc_cf"
+	NormalizationNFKCCF    Normalization = "nfkc_cf"
 	NormalizationIdentity  Normalization = "identity"
 )

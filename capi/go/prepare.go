@@ -41,7 +41,8 @@ func Prepare(ctx context.Context, dataset *Dataset, tokenizer *Tokenizer, cleane
 	folder string, options PrepareOptions) (PrepareSummary, error) {
 	c := job(ctx, dataset, tokenizer, cleaner, options)
 	return abi.Decode[PrepareSummary](c.string(func(a arguments, out *C.textmill_string) status {
-		return C.textmill_prepare(dataset.c(), tokenizer.c(), cleaner.c(), text(folder), a.options, a.monitor, out, a.err)
+		return C.textmill_prepare(dataset.c(), tokenizer.c(), cleaner.c(), text(folder),
+			a.options, a.monitor, out, a.err)
 	}))
 }
 
