@@ -9,9 +9,11 @@
 namespace textmill::cli {
 
 void AssumeLines(const Dataset& dataset, ReaderOptions& options) {
-  const auto says_nothing = [](const std::string& path) { return !FormatOfName(path).ok(); };
+  const auto may_be_text = [](const std::string& path) {
+    return FormatOfName(path).value_or(Format::kText) == Format::kText;
+  };
   if (!options.read.format && options.text.empty() &&
-      std::ranges::all_of(dataset.paths(), says_nothing)) {
+      std::ranges::all_of(dataset.paths(), may_be_text)) {
     options.read.format = Format::kText;
   }
 }
