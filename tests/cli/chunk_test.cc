@@ -16,7 +16,7 @@ class ChunkTest : public SampleFolderTest {
 TEST_F(ChunkTest, TakesATextFileAsOneDocument) {
   folder_.Write("a.txt", "\xEF\xBB\xBFthe\r\nwin\r\n\r\nthe win\r\n");
   EXPECT_EQ(Output("echo win | gzip >b.md.gz; " + Chunk("a.txt b.md.gz")),
-            R"({"file":"a.txt","source_row":0,"start":0,"end":8,"tokens":4,"text":"the\r\nwin"}
+            R"({"file":"a.txt","source_row":0,"start":0,"end":8,"tokens":4,"text":"the\u000d\nwin"}
 {"file":"a.txt","source_row":0,"start":12,"end":19,"tokens":4,"text":"the win"}
 {"file":"b.md.gz","source_row":1,"start":0,"end":3,"tokens":3,"text":"win"}
 )");
