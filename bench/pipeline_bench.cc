@@ -8,6 +8,7 @@
 #include <string>
 
 #include "corpus.h"
+#include "memory_gauge.h"
 #include "textmill/loader.h"
 #include "textmill/prepare.h"
 
@@ -23,6 +24,7 @@ std::optional<Cleaner> CleanerSetting() {
 }
 
 struct Inputs {
+  MemoryGauge memory;
   std::string file = Setting("FILE");
   Dataset dataset = Must(Dataset::FromPaths({file}));
   Tokenizer tokenizer = Must(Tokenizer::Load(Setting("TOKENIZER")));
@@ -34,6 +36,7 @@ void Record(const Inputs& inputs, int64_t rows, int64_t tokens, benchmark::State
   state.SetBytesProcessed(static_cast<int64_t>(fs::file_size(inputs.file)));
   state.SetItemsProcessed(rows);
   state.counters["tokens"] = static_cast<double>(tokens);
+  state.counters["memory_bytes"] = inputs.memory.PeakGrowth();
 }
 
 void BM_FileToBatches(benchmark::State& state) {

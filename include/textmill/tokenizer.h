@@ -27,7 +27,7 @@ struct TokenizerOptions {
   void Describe(OptionSet& set) {
     set.Add("lowercase", &lowercase,
             "Whether the model is uncased. By default its files say; a bare vocab.txt is uncased "
-            "unless it has ordinary pieces with capitals.");
+            "unless it has all of A to Z, or capitals in over 1% of its pieces.");
     set.Add("strip_accents", &strip_accents,
             "Whether accents are dropped. By default the files say, else as lowercase.");
     set.Add("added_tokens", &added_tokens,

@@ -152,8 +152,14 @@ absl::StatusOr<std::string> Decoder::Decode(const Tokenizer::Impl& tokenizer,
   bool started = state.started;
   for (const int32_t id : ids) {
     const Surfaces::Entry& entry = surfaces.entries[id];
-    if (entry.special && options.skip_special_tokens) continue;
+    const bool skipped = entry.special && options.skip_special_tokens;
+    // In sentencepiece even a token that does not show ends a run of bytes.
+    if (skipped && steps_.bytes != DecoderSteps::Bytes::kSentencePiece) continue;
     if (!entry.raw_bytes && raw_begin != size) end_raw_run();
+    if (skipped) {
+      raw_begin = size;
+      continue;
+    }
     if (!started) [[unlikely]] {
       std::string token(*tokenizer.TextOf(id));
       Rewrite(token, true);

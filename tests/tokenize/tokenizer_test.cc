@@ -27,6 +27,12 @@ TEST(TokenizerTest, AVocabularyWithCapitalsIsCased) {
               ElementsAre("[UNK]"));
 }
 
+TEST(TokenizerTest, AStrayCapitalDoesNotMakeAVocabularyCased) {
+  std::string vocabulary = "[UNK]\ncafe\nÜber\n";
+  for (int number = 0; number < 200; ++number) vocabulary += std::to_string(number) + "\n";
+  EXPECT_THAT(TokensOf(Must(Tokenizer::FromBytes(vocabulary)), "Café"), ElementsAre("cafe"));
+}
+
 TEST(TokenizerTest, AVocabularySavedOnWindowsIsTheSame) {
   const std::string saved = "\xEF\xBB\xBF" + absl::StrReplaceAll(ToyVocabulary(), {{"\n", "\r\n"}});
   const Tokenizer tokenizer = Must(Tokenizer::FromBytes(saved));

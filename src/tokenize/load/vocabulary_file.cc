@@ -28,13 +28,18 @@ absl::StatusOr<Vocabulary> ReadPieces(std::string_view text) {
   return Vocabulary::Of(std::move(entries));
 }
 
+// An uncased vocabulary may have stray capitals: SciBERT's are in one piece of 200.
 bool IsCased(const Vocabulary& vocabulary) {
-  return std::ranges::any_of(vocabulary.entries(), [](const Vocabulary::Entry& entry) {
-    const std::string_view text = entry.text;
-    const bool bracketed = (text.starts_with('[') && text.ends_with(']')) ||
-                           (text.starts_with('<') && text.ends_with('>'));
-    return !bracketed && (TraitsIn(text) & kHasLower);
-  });
+  const auto is_piece = [&](char c) { return vocabulary.Find({&c, 1}).has_value(); };
+  if (std::ranges::all_of(std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), is_piece)) return true;
+  const size_t with_capitals =
+      std::ranges::count_if(vocabulary.entries(), [](const Vocabulary::Entry& entry) {
+        const std::string_view text = entry.text;
+        const bool bracketed = (text.starts_with('[') && text.ends_with(']')) ||
+                               (text.starts_with('<') && text.ends_with('>'));
+        return !bracketed && (TraitsIn(text) & kHasLower);
+      });
+  return with_capitals * 100 > vocabulary.size();
 }
 
 }  // namespace
