@@ -62,7 +62,7 @@ def tokenizer_works() -> Iterator[Work]:
         with_options("offsets", offsets=True).within(0.5),
     ]
     bindings = [
-        program("textmill, Rust", "bench/rust").within(0.1),
+        program("textmill, Rust", "rust/release/examples/bench").within(0.1),
         program("textmill, Go", "bench/go").within(0.1),
         FROM_ARROW.within(0.1),
         FROM_LIST.within(0.3),

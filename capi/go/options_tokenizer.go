@@ -5,7 +5,7 @@ package textmill
 // TokenizerOptions are the options of the kind "tokenizer". A zero field has its default.
 type TokenizerOptions struct {
 	// Whether the model is uncased. By default its files say; a bare vocab.txt is uncased unless it
-	// has ordinary pieces with capitals.
+	// has all of A to Z, or capitals in over 1% of its pieces.
 	Lowercase *bool `json:"lowercase,omitzero"`
 	// Whether accents are dropped. By default the files say, else as lowercase.
 	StripAccents *bool `json:"strip_accents,omitzero"`

@@ -73,8 +73,10 @@ inline Traits TraitsOf(char32_t c) { return kTraitTables.sets[kTraitTables.set_o
 
 // The traits of the character at `cursor`, which moves past it.
 inline Traits NextTraits(const char*& cursor) {
-  if (static_cast<uint8_t>(*cursor) < 0x80) return kTraitTables.ascii[static_cast<int>(*cursor++)];
-  return TraitsOf(DecodeUtf8(cursor));
+  const auto byte = static_cast<uint8_t>(*cursor);
+  if (byte >= 0x80) return TraitsOf(DecodeUtf8(cursor));
+  ++cursor;
+  return kTraitTables.ascii[byte];
 }
 
 // `text` must not be empty.

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "absl/strings/str_format.h"
 #include "core/json_writer.h"
+#include "core/short_format.h"
 #include "core/status.h"
 #include "tokenize/tokenizer_impl.h"
 
@@ -67,7 +67,7 @@ std::string Tokenizer::Fingerprint() const {
   const std::string& model = impl_->files.model;
   const XXH128_hash_t hash =
       XXH3_128bits_withSeed(model.data(), model.size(), XXH3_64bits(text.data(), text.size()));
-  return absl::StrFormat("%016x%016x", hash.high64, hash.low64);
+  return ShortFormat("%016x%016x", hash.high64, hash.low64);
 }
 
 const TokenizerInfo& Tokenizer::info() const { return impl_->info; }

@@ -33,7 +33,7 @@ class TokenizerOptions(TypedDict, total=False):
     """The options of the kind "tokenizer".
 
     lowercase: Whether the model is uncased. By default its files say; a bare vocab.txt is uncased
-        unless it has ordinary pieces with capitals.
+        unless it has all of A to Z, or capitals in over 1% of its pieces.
     strip_accents: Whether accents are dropped. By default the files say, else as lowercase.
     added_tokens: Strings that are never split. New ones get the ids after the vocabulary's.
     add_bos: Whether the special tokens of a row include the model's BOS, in front. By default the

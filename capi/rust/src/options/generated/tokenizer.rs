@@ -4,7 +4,7 @@ options! {
     /// The options of the kind "tokenizer".
     TokenizerOptions {
         /// Whether the model is uncased. By default its files say; a bare vocab.txt is uncased
-        /// unless it has ordinary pieces with capitals.
+        /// unless it has all of A to Z, or capitals in over 1% of its pieces.
         lowercase: bool,
         /// Whether accents are dropped. By default the files say, else as lowercase.
         strip_accents: bool,
