@@ -19,7 +19,7 @@
 
 namespace textmill {
 
-enum class Format { kCsv, kTsv, kJsonLines, kText };
+enum class Format { kCsv, kTsv, kJsonLines, kText, kJson, kParquet, kArrow };
 
 struct ReadOptions {
   std::optional<Format> format;
@@ -33,7 +33,7 @@ struct ReadOptions {
   int64_t max_row_bytes = int64_t{32} << 20;
 
   void Describe(OptionSet& set) {
-    set.AddChoice("format", &format, {"csv", "tsv", "jsonl", "text"},
+    set.AddChoice("format", &format, {"csv", "tsv", "jsonl", "text", "json", "parquet", "arrow"},
                   "The file format. By default the file's extension says.");
     set.Add("header", &header, "Whether the first row of a CSV or TSV file names the columns.");
     set.Add("encoding", &encoding,
@@ -107,7 +107,7 @@ class TEXTMILL_API Dataset {
   bool rereadable() const;
 
   // The names of the columns, in order of first appearance. A file with no header has "1", "2" and
-  // so on, and JSON Lines the fields of its first rows. This uses up a pipe, but not an Arrow
+  // so on, and JSON the fields of its first rows. This uses up a pipe, but not an Arrow
   // stream.
   absl::StatusOr<Strings> ColumnNames(const ReadOptions& options = {}) const;
 
@@ -116,6 +116,7 @@ class TEXTMILL_API Dataset {
                                                     const ReadOptions& options = {}) const;
 
  private:
+  friend struct DatasetAccess;
   struct Impl;
   explicit Dataset(std::shared_ptr<Impl> impl) : impl_(std::move(impl)) {}
   std::shared_ptr<Impl> impl_;

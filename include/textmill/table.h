@@ -44,11 +44,13 @@ struct Table {
   int64_t rows_repaired = 0;     // Rows in which invalid bytes became U+FFFD.
   std::string source;            // The file's name, for messages.
   std::vector<int64_t> lines;    // Where each row starts, from 1. Empty if the source has no lines.
+  int64_t rows_before_source = 0;
 
-  // "news.csv:17", or the row's number if the source has no lines.
+  // "news.csv:17", or the row's number in a source that has no lines.
   std::string Place(size_t row) const {
     if (!lines.empty()) return source + ":" + std::to_string(lines[row]);
-    return source + ", row " + std::to_string(first_row + static_cast<int64_t>(row));
+    return source + ", row " +
+           std::to_string(first_row - rows_before_source + static_cast<int64_t>(row));
   }
 };
 

@@ -156,7 +156,13 @@ std::pair<int64_t, int64_t> ArrowColumn::ListRange(int64_t row) const {
   return {Offset(row), Offset(row + 1)};
 }
 
-std::optional<TextColumn> ArrowColumn::AsTextColumn() const {
+std::optional<TextColumn> ArrowColumn::AsTextColumn(std::span<const size_t> path) const {
+  if (!path.empty()) {
+    if (kind_ != Kind::kStruct || HasNulls()) return std::nullopt;
+    const std::optional<TextColumn> texts = children_[path[0]].AsTextColumn(path.subspan(1));
+    if (!texts) return std::nullopt;
+    return texts->Slice(array_->offset, array_->offset + size());
+  }
   if (kind_ != Kind::kString || format_[0] == 'v' || size() == 0 || HasNulls()) return std::nullopt;
   const char* data = static_cast<const char*>(array_->buffers[2]);
   if (data == nullptr) data = "";

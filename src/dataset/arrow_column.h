@@ -39,14 +39,32 @@ class ArrowOwner {
   Struct value_{};
 };
 
-class ArrowStream {
+// The chunks of a stream or a file.
+class ArrowChunks {
+ public:
+  virtual ~ArrowChunks() = default;
+
+  // For messages.
+  virtual std::string name() const = 0;
+  // Of a file as it is stored. Nothing for what has no size.
+  virtual std::optional<int64_t> bytes_read() const { return std::nullopt; }
+
+  virtual const ArrowSchema& schema() const = 0;
+  // Says, before the first chunk, that only these children are needed, in rising order. True if the
+  // schema and the chunks then have no others.
+  virtual absl::StatusOr<bool> KeepOnly(std::span<const size_t> /*children*/) { return false; }
+  // Nothing at the end.
+  virtual absl::StatusOr<std::optional<ArrowOwner<ArrowArray>>> Next() = 0;
+};
+
+class ArrowStream final : public ArrowChunks {
  public:
   // Takes over `stream`, also on failure.
   static absl::StatusOr<std::shared_ptr<ArrowStream>> Take(ArrowArrayStream* stream);
 
-  const ArrowSchema& schema() const { return *schema_; }
-  // Nothing at the end.
-  absl::StatusOr<std::optional<ArrowOwner<ArrowArray>>> Next();
+  std::string name() const override { return "Arrow stream"; }
+  const ArrowSchema& schema() const override { return *schema_; }
+  absl::StatusOr<std::optional<ArrowOwner<ArrowArray>>> Next() override;
 
  private:
   absl::Status Check(int error_number);
@@ -88,8 +106,8 @@ class ArrowColumn {
 
   const ArrowColumn& items() const { return children_[0]; }
 
-  // The strings as they lie, if their layout is one of TextColumn's and none is null.
-  std::optional<TextColumn> AsTextColumn() const;
+  // The strings at `path` as they lie, if their layout is one of TextColumn's and none is null.
+  std::optional<TextColumn> AsTextColumn(std::span<const size_t> path = {}) const;
 
  private:
   template <class T>

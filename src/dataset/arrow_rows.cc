@@ -1,6 +1,7 @@
 // An Arrow stream of record batches, or of the chunks of one column.
 #include "dataset/arrow_rows.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <iterator>
@@ -60,40 +61,95 @@ const ArrowSchema* UnreadablePart(const ArrowSchema& schema) {
 
 class ArrowRows final : public TableSource {
  public:
-  ArrowRows(std::shared_ptr<ArrowStream> stream, InvalidUtf8 invalid_utf8)
+  ArrowRows(std::shared_ptr<ArrowChunks> stream, InvalidUtf8 invalid_utf8)
       : stream_(std::move(stream)), invalid_utf8_(invalid_utf8) {
     const ArrowSchema& root = stream_->schema();
     const bool table = ArrowColumn::KindOf(root) == Kind::kStruct;
     const bool named = root.name != nullptr && root.name[0] != '\0';
     AddLeaves(root, table ? "" : named ? root.name : "text", {});
+    is_table_ = table;
   }
 
-  std::string name() const override { return "Arrow stream"; }
-  int64_t bytes_read() const override { return bytes_read_; }
+  std::string name() const override { return stream_->name(); }
+  int64_t bytes_read() const override { return stream_->bytes_read().value_or(bytes_read_); }
 
   absl::Status Read(TableBuilder& table) override {
-    for (const size_t index : table.selection().indices) {
-      if (const ArrowSchema* part = leaves_[index].unreadable) {
-        return At(name(), InvalidArgument("column ", Quote(columns_[index]), " has the format ",
-                                          Quote(part->format), "; cast it to text or numbers"));
-      }
-    }
+    if (!std::exchange(started_, true)) TEXTMILL_RETURN_IF_ERROR(Start(table.selection()));
     while (!ended_ && (!chunk_ || row_ == chunk_->size())) TEXTMILL_RETURN_IF_ERROR(NextChunk());
-    texts_.resize(table.cells().size());
-    for (; !ended_ && row_ < chunk_->size() && !table.full(); ++row_) AddRow(table);
+    if (ended_) return absl::OkStatus();
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      Input& input = inputs_[i];
+      if (row_ == 0) input.plain = PlainTexts(leaves_[table.selection().indices[i]]);
+      input.borrowed =
+          input.plain && table.Borrow(i, input.plain->Slice(row_, chunk_->size()), array_);
+    }
+    for (; row_ < chunk_->size() && !table.full(); ++row_) AddRow(table);
+    return absl::OkStatus();
+  }
+
+  absl::Status Scan(RowRun& run) override {
+    while (!ended_ && run.rows == 0) {
+      TEXTMILL_RETURN_IF_ERROR(NextChunk());
+      if (!ended_) run.rows = chunk_->size();
+    }
+    run.form = RowRun::kArrow;
+    run.schema = &stream_->schema();
+    if (!ended_) run.array = &**array_;
+    if (!is_table_) run.names = columns_;
     return absl::OkStatus();
   }
 
  private:
   struct Leaf {
     std::vector<size_t> path;
-    const ArrowSchema* unreadable;
+    std::string unreadable_format;
   };
+  // A selected column.
+  struct Input {
+    std::optional<TextColumn> plain;  // Of the chunk.
+    bool borrowed = false;
+    std::string text;
+  };
+
+  absl::Status Start(const SelectedColumns& selection) {
+    inputs_.resize(selection.indices.size());
+    std::vector<size_t> children;
+    for (const size_t index : selection.indices) {
+      if (const std::string& format = leaves_[index].unreadable_format; !format.empty()) {
+        return At(name(), InvalidArgument("column ", Quote(columns_[index]), " has the format ",
+                                          Quote(format), "; cast it to text or numbers"));
+      }
+      if (is_table_) children.push_back(leaves_[index].path[0]);
+    }
+    if (children.empty()) return absl::OkStatus();
+    std::ranges::sort(children);
+    children.erase(std::ranges::unique(children).begin(), children.end());
+    TEXTMILL_ASSIGN_OR_RETURN(const bool narrowed, stream_->KeepOnly(children));
+    if (!narrowed) return absl::OkStatus();
+    for (Leaf& leaf : leaves_) {
+      leaf.path[0] = std::ranges::lower_bound(children, leaf.path[0]) - children.begin();
+    }
+    return absl::OkStatus();
+  }
+
+  // The chunk's strings for `leaf`, if they can be used as they lie.
+  std::optional<TextColumn> PlainTexts(const Leaf& leaf) const {
+    const std::optional<TextColumn> texts = chunk_->AsTextColumn(leaf.path);
+    if (!texts || !IsValidUtf8({(*texts)[0].begin(), (*texts)[texts->size() - 1].end()})) {
+      return std::nullopt;
+    }
+    for (size_t row = 0; row < texts->size(); ++row) {
+      const std::string_view text = (*texts)[row];
+      if (!text.empty() && IsContinuationByte(text[0])) return std::nullopt;
+    }
+    return texts;
+  }
 
   void AddLeaves(const ArrowSchema& schema, const std::string& name, std::vector<size_t> path) {
     if (ArrowColumn::KindOf(schema) != Kind::kStruct) {
       columns_.push_back(ReplaceInvalidUtf8(name));
-      leaves_.push_back({std::move(path), UnreadablePart(schema)});
+      const ArrowSchema* unreadable = UnreadablePart(schema);
+      leaves_.push_back({std::move(path), unreadable ? unreadable->format : ""});
       return;
     }
     const std::string prefix = path.empty() ? "" : name + ".";
@@ -107,9 +163,11 @@ class ArrowRows final : public TableSource {
   absl::Status NextChunk() {
     chunk_.reset();
     row_ = 0;
-    TEXTMILL_ASSIGN_OR_RETURN(array_, stream_->Next());
-    ended_ = !array_;
+    array_.reset();
+    TEXTMILL_ASSIGN_OR_RETURN(auto array, stream_->Next());
+    ended_ = !array;
     if (ended_) return absl::OkStatus();
+    array_ = std::make_shared<const ArrowOwner<ArrowArray>>(*std::move(array));
     TEXTMILL_ASSIGN_OR_RETURN(chunk_, ArrowColumn::Of(stream_->schema(), **array_));
     return absl::OkStatus();
   }
@@ -117,10 +175,14 @@ class ArrowRows final : public TableSource {
   void AddRow(TableBuilder& table) {
     size_t bytes = 0;
     const std::string* invalid_column = nullptr;
-    for (size_t i = 0; i < texts_.size(); ++i) {
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      if (inputs_[i].borrowed) {
+        bytes += (*inputs_[i].plain)[row_].size();
+        continue;
+      }
       const size_t index = table.selection().indices[i];
       Cell& cell = table.cells()[i];
-      if (!SetCell(chunk_->Find(row_, leaves_[index].path), texts_[i], cell)) {
+      if (!SetCell(chunk_->Find(row_, leaves_[index].path), inputs_[i].text, cell)) {
         invalid_column = &columns_[index];
       }
       bytes += cell.text.size();
@@ -154,22 +216,24 @@ class ArrowRows final : public TableSource {
     return valid;
   }
 
-  std::shared_ptr<ArrowStream> stream_;
+  std::shared_ptr<ArrowChunks> stream_;
   InvalidUtf8 invalid_utf8_;
   std::vector<Leaf> leaves_;  // One for each column.
-  std::optional<ArrowOwner<ArrowArray>> array_;
+  bool is_table_ = false;
+  bool started_ = false;
+  std::shared_ptr<const ArrowOwner<ArrowArray>> array_;
   std::optional<ArrowColumn> chunk_;  // A view of `array_`.
   int64_t row_ = 0;
   bool ended_ = false;
   int64_t bytes_read_ = 0;
-  Strings texts_;
+  std::vector<Input> inputs_;
 };
 
 }  // namespace
 
-OpenedSource OpenArrowRows(std::shared_ptr<ArrowStream> stream, const ReadOptions& options) {
+OpenedSource OpenArrowRows(std::shared_ptr<ArrowChunks> stream, const ReadOptions& options) {
   auto rows = std::make_unique<ArrowRows>(std::move(stream), options.invalid_utf8);
-  if (rows->columns().empty()) return InvalidArgument("the Arrow stream has no columns");
+  if (rows->columns().empty()) return At(rows->name(), InvalidArgument("it has no columns"));
   return rows;
 }
 

@@ -9,7 +9,7 @@
 namespace textmill {
 
 // Takes nothing from the stream until rows are read.
-OpenedSource OpenArrowRows(std::shared_ptr<ArrowStream> stream, const ReadOptions& options);
+OpenedSource OpenArrowRows(std::shared_ptr<ArrowChunks> stream, const ReadOptions& options);
 
 }  // namespace textmill
 

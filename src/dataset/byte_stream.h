@@ -29,7 +29,8 @@ class ByteStream {
 // A file, or a file's content, as it is stored.
 class StoredBytes final : public ByteStream {
  public:
-  explicit StoredBytes(File file) : name_(file.path()), file_(std::move(file)) {}
+  explicit StoredBytes(File file)
+      : name_(file.path()), may_wait_(!file.RegularSize()), file_(std::move(file)) {}
   StoredBytes(std::shared_ptr<const std::string> content, std::string name)
       : name_(std::move(name)), content_(std::move(content)) {}
 
@@ -38,11 +39,18 @@ class StoredBytes final : public ByteStream {
   // Whether Read() would return at once. Gives a pipe that long to become ready.
   bool Ready(int milliseconds) const;
 
+  bool may_wait() const { return may_wait_; }
+
+  // One of these is set, until the end is read.
+  const std::optional<File>& file() const { return file_; }
+  const std::shared_ptr<const std::string>& content() const { return content_; }
+
   const std::string& name() const { return name_; }
   int64_t bytes_read() const { return bytes_read_; }
 
  private:
   std::string name_;
+  bool may_wait_ = false;
   std::optional<File> file_;
   std::shared_ptr<const std::string> content_;
   int64_t bytes_read_ = 0;

@@ -5,28 +5,41 @@
 
 #include <algorithm>
 #include <atomic>
-#include <functional>
 #include <set>
 #include <utility>
 
 #include "core/status.h"
 #include "dataset/arrow_rows.h"
+#include "dataset/parts.h"
 #include "dataset/paths.h"
-#include "dataset/table_source.h"
 
 namespace textmill {
 namespace {
 
-OpenedSource OpenStored(std::unique_ptr<StoredBytes> stored, const ReadOptions& options) {
+absl::StatusOr<std::shared_ptr<ArrowChunks>> RefuseArrowFile(std::unique_ptr<StoredBytes> stored,
+                                                             Format format) {
+  return At(stored->name(),
+            absl::UnimplementedError(Concat(format == Format::kParquet ? "Parquet" : "Arrow",
+                                            " files are opened through textmill::arrow")));
+}
+
+OpenedSource OpenStored(std::unique_ptr<StoredBytes> stored, const ReadOptions& options,
+                        const ArrowFileOpener& open_arrow) {
   TEXTMILL_ASSIGN_OR_RETURN(const Format format,
                             options.format ? *options.format : FormatOfName(stored->name()));
+  if (format == Format::kParquet || format == Format::kArrow) {
+    TEXTMILL_ASSIGN_OR_RETURN(auto chunks, open_arrow(std::move(stored), format));
+    return OpenArrowRows(std::move(chunks), options);
+  }
   TEXTMILL_ASSIGN_OR_RETURN(auto input, RecordInput::Open(std::move(stored), format, options));
   if (format == Format::kText) return OpenTextLines(std::move(input));
   if (format == Format::kJsonLines) return OpenJsonLines(std::move(input));
+  if (format == Format::kJson) return OpenJson(std::move(input));
   return OpenDelimited(std::move(input), format);
 }
 
-OpenedSource OpenPath(const std::string& path, const ReadOptions& options) {
+OpenedSource OpenPath(const std::string& path, const ReadOptions& options,
+                      const ArrowFileOpener& open_arrow) {
   const bool standard_input = path == kStandardInputPath;
   if (struct stat facts{};
       !standard_input && stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode)) {
@@ -35,15 +48,8 @@ OpenedSource OpenPath(const std::string& path, const ReadOptions& options) {
   TEXTMILL_ASSIGN_OR_RETURN(File file, standard_input
                                            ? File::Duplicate(STDIN_FILENO, "standard input")
                                            : File::OpenToRead(path));
-  return OpenStored(std::make_unique<StoredBytes>(std::move(file)), options);
+  return OpenStored(std::make_unique<StoredBytes>(std::move(file)), options, open_arrow);
 }
-
-// The parts of a dataset, such as its files.
-struct Parts {
-  size_t count = 1;
-  int64_t total_bytes = -1;
-  std::function<OpenedSource(size_t part, const ReadOptions&)> open;
-};
 
 // Reads the parts one after another.
 class PartsReader final : public TableReader {
@@ -58,7 +64,9 @@ class PartsReader final : public TableReader {
       source_.reset();
       if (next_part_ == parts_.count) return absl::OkStatus();
       TEXTMILL_ASSIGN_OR_RETURN(source_, parts_.open(next_part_++, options_));
+      TEXTMILL_RETURN_IF_ERROR(source_->LookForMoreColumns().status());
     } while (source_->columns().empty());
+    rows_before_ = rows_;
     TEXTMILL_ASSIGN_OR_RETURN(selection_, Select());
     if (first_selection_.names.empty()) first_selection_ = selection_;
     return absl::OkStatus();
@@ -68,7 +76,7 @@ class PartsReader final : public TableReader {
     while (error_.ok() && source_ != nullptr) {
       // Stays if an allocation throws, since the rows in hand are then lost.
       error_ = absl::ResourceExhaustedError("an earlier read ran out of memory");
-      TableBuilder builder(requests_, selection_, source_->name(), rows_);
+      TableBuilder builder(requests_, selection_, source_->name(), rows_, rows_before_);
       absl::Status status = source_->Read(builder);
       if (builder.rows() != 0) {
         Table table = builder.Finish();
@@ -108,6 +116,7 @@ class PartsReader final : public TableReader {
   SelectedColumns selection_;
   SelectedColumns first_selection_;
   int64_t rows_ = 0;
+  int64_t rows_before_ = 0;
   int64_t bytes_before_ = 0;
   absl::Status error_;
 };
@@ -115,11 +124,6 @@ class PartsReader final : public TableReader {
 }  // namespace
 
 struct Dataset::Impl {
-  absl::Status BeginPass() {
-    if (rereadable || !used.exchange(true)) return absl::OkStatus();
-    return absl::FailedPreconditionError("a pipe or an Arrow stream can be read only once");
-  }
-
   Parts parts;
   Strings paths;
   std::optional<Strings> known_columns;
@@ -127,9 +131,16 @@ struct Dataset::Impl {
   std::atomic<bool> used = false;
 };
 
-absl::StatusOr<Dataset> Dataset::FromPaths(const Strings& patterns) {
+absl::StatusOr<Parts> DatasetAccess::BeginPass(const Dataset& dataset, const ReadOptions& options) {
+  TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
+  if (dataset.rereadable() || !dataset.impl_->used.exchange(true)) return dataset.impl_->parts;
+  return absl::FailedPreconditionError("a pipe or an Arrow stream can be read only once");
+}
+
+absl::StatusOr<Dataset> DatasetAccess::FromPaths(const Strings& patterns,
+                                                 ArrowFileOpener open_arrow) {
   if (patterns.empty()) return InvalidArgument("no input file was named");
-  auto impl = std::make_shared<Impl>();
+  auto impl = std::make_shared<Dataset::Impl>();
   for (const std::string& pattern : patterns) {
     TEXTMILL_ASSIGN_OR_RETURN(const Strings matches, ExpandPattern(pattern));
     impl->paths.insert(impl->paths.end(), matches.begin(), matches.end());
@@ -144,20 +155,30 @@ absl::StatusOr<Dataset> Dataset::FromPaths(const Strings& patterns) {
     total_bytes += facts.st_size;
   }
   impl->parts = {impl->paths.size(), impl->rereadable ? total_bytes : -1,
-                 [paths = impl->paths](size_t part, const ReadOptions& options) {
-                   return OpenPath(paths[part], options);
+                 [paths = impl->paths, open_arrow = std::move(open_arrow)](
+                     size_t part, const ReadOptions& options) {
+                   return OpenPath(paths[part], options, open_arrow);
                  }};
   return Dataset(std::move(impl));
 }
 
-Dataset Dataset::FromBytes(std::string bytes, std::string name) {
-  auto impl = std::make_shared<Impl>();
+Dataset DatasetAccess::FromBytes(std::string bytes, std::string name, ArrowFileOpener open_arrow) {
+  auto impl = std::make_shared<Dataset::Impl>();
   impl->parts.total_bytes = static_cast<int64_t>(bytes.size());
   impl->parts.open = [content = std::make_shared<const std::string>(std::move(bytes)),
-                      name = std::move(name)](size_t, const ReadOptions& options) {
-    return OpenStored(std::make_unique<StoredBytes>(content, name), options);
+                      name = std::move(name),
+                      open_arrow = std::move(open_arrow)](size_t, const ReadOptions& options) {
+    return OpenStored(std::make_unique<StoredBytes>(content, name), options, open_arrow);
   };
   return Dataset(std::move(impl));
+}
+
+absl::StatusOr<Dataset> Dataset::FromPaths(const Strings& patterns) {
+  return DatasetAccess::FromPaths(patterns, RefuseArrowFile);
+}
+
+Dataset Dataset::FromBytes(std::string bytes, std::string name) {
+  return DatasetAccess::FromBytes(std::move(bytes), std::move(name), RefuseArrowFile);
 }
 
 absl::StatusOr<Dataset> Dataset::FromArrow(ArrowArrayStream* stream) {
@@ -178,11 +199,10 @@ bool Dataset::rereadable() const { return impl_->rereadable; }
 
 absl::StatusOr<Strings> Dataset::ColumnNames(const ReadOptions& options) const {
   if (impl_->known_columns) return *impl_->known_columns;
-  TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
-  TEXTMILL_RETURN_IF_ERROR(impl_->BeginPass());
+  TEXTMILL_ASSIGN_OR_RETURN(const Parts parts, DatasetAccess::BeginPass(*this, options));
   Strings names;
-  for (size_t part = 0; part < impl_->parts.count; ++part) {
-    TEXTMILL_ASSIGN_OR_RETURN(const auto source, impl_->parts.open(part, options));
+  for (size_t part = 0; part < parts.count; ++part) {
+    TEXTMILL_ASSIGN_OR_RETURN(const auto source, parts.open(part, options));
     for (bool found_more = true; found_more;) {
       TEXTMILL_ASSIGN_OR_RETURN(found_more, source->LookForMoreColumns());
     }
@@ -195,7 +215,6 @@ absl::StatusOr<Strings> Dataset::ColumnNames(const ReadOptions& options) const {
 
 absl::StatusOr<std::unique_ptr<TableReader>> Dataset::Open(std::vector<ColumnRequest> requests,
                                                            const ReadOptions& options) const {
-  TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
   for (const ColumnRequest& request : requests) {
     if (!IsText(request.type) && request.columns.size() > 1) {
       return InvalidArgument("only text columns can be joined, not ", QuoteList(request.columns));
@@ -204,8 +223,8 @@ absl::StatusOr<std::unique_ptr<TableReader>> Dataset::Open(std::vector<ColumnReq
       return InvalidArgument("the separator ", Quote(request.separator), " is not valid UTF-8");
     }
   }
-  TEXTMILL_RETURN_IF_ERROR(impl_->BeginPass());
-  auto reader = std::make_unique<PartsReader>(impl_->parts, std::move(requests), options);
+  TEXTMILL_ASSIGN_OR_RETURN(Parts parts, DatasetAccess::BeginPass(*this, options));
+  auto reader = std::make_unique<PartsReader>(std::move(parts), std::move(requests), options);
   TEXTMILL_RETURN_IF_ERROR(reader->OpenNextPart());
   return reader;
 }

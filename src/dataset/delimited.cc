@@ -44,8 +44,9 @@ class DelimitedRows final : public RecordSource {
  private:
   absl::Status TakeHeader(const Record& header) {
     TEXTMILL_RETURN_IF_ERROR(input().FlawError(header));
-    if (!input().IsValidText(header) && input().options().invalid_utf8 == InvalidUtf8::kError) {
-      return input().InvalidTextError(header);
+    if (!input().IsValidText(header.text) &&
+        input().options().invalid_utf8 == InvalidUtf8::kError) {
+      return input().InvalidTextError(header.text);
     }
     for (const RecordField& field : header.fields) {
       columns_.push_back(ReplaceInvalidUtf8(Trimmed(field.text)));
@@ -121,6 +122,7 @@ class DelimitedRows final : public RecordSource {
     Dialect mixed = dialect_;
     mixed.cr_ends_lines = true;
     TEXTMILL_ASSIGN_OR_RETURN(record, input().Peek(0, mixed));
+    if (record == nullptr) return record;
     if (Fits(*record) && record->fields.size() >= columns_.size()) return record;
     return input().Peek(0, dialect_);
   }
@@ -135,22 +137,25 @@ class DelimitedRows final : public RecordSource {
 
   bool IsBlank(const Record& record) const override { return IsBlankRecord(record); }
 
-  void AddRow(const Record& record, bool repair, TableBuilder& table) override {
-    if (!Fits(record)) [[unlikely]] {
-      table.EndBadRowAtItsPlace(TooManyFields(record));
-      return;
-    }
+  std::string Misfit(const Record& record) const override {
+    if (!Fits(record)) return TooManyFields(record);
     if (header_ && columns_.size() > 1 && WithoutByteOrderMark(record.text) == header_text_) {
-      table.EndBadRowAtItsPlace("the row repeats the header; give joined files one by one");
-      return;
+      return "the row repeats the header; give joined files one by one";
     }
-    Cell* cell = table.cells().data();
-    for (const size_t index : table.selection().indices) {
-      *cell++ =
-          index < record.fields.size() ? Cell{record.fields[index].text, Cell::kScalar} : Cell{};
-    }
-    if (repair) table.RepairCells();
-    table.EndRow();
+    return {};
+  }
+
+  void TakePlainRows(CellStore& store) override {
+    if (dialect_.skip_spaces || !input().all_valid()) return;
+    const PlainRow::Quotes settled = dialect_.quoting ? PlainRow::kEnclose : PlainRow::kAreText;
+    const PlainRow plain = {.delimiter = dialect_.delimiter,
+                            .quotes = judge_ ? PlainRow::kAreInDoubt : settled,
+                            .width = columns_.size(),
+                            .most_bytes = static_cast<size_t>(input().options().max_row_bytes),
+                            .header = header_text_};
+    const TextSpan taken = SplitPlainRows(input().unread(), input().line(), plain, store);
+    if (judge_ && taken.bytes != 0) judge_->NoteRow(input().unread().substr(0, taken.bytes));
+    input().Skip(taken.bytes, taken.lines);
   }
 
   std::string TooManyFields(const Record& record) const {

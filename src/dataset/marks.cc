@@ -28,6 +28,18 @@ void MarkBlocks(const char* text, size_t count, char delimiter, MarkBlock* block
   }
 }
 
+void MarkJsonBlocks(const char* text, size_t count, MarkBlock* blocks) {
+  for (size_t i = 0; i < count; ++i, text += kBlockBytes) {
+    uint64_t marks = 0;
+    for (size_t lane = 0; lane < kBlockBytes; lane += hn::Lanes(ByteTag())) {
+      const Bytes bytes = LoadBytes(text + lane);
+      marks |= BitsOf(hn::Or(hn::Or(Is(bytes, '"'), Is(bytes, '\\')), InRange(bytes, 0, 0x1F)))
+               << lane;
+    }
+    blocks[i].quotes = marks;
+  }
+}
+
 }  // namespace textmill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -35,10 +47,15 @@ HWY_AFTER_NAMESPACE();
 namespace textmill {
 
 HWY_EXPORT(MarkBlocks);
+HWY_EXPORT(MarkJsonBlocks);
 
 void Marks::MarkWindow(const char* from) {
   const size_t count = std::min<size_t>(kWindowBlocks, (end_ - from) / MarkBlock::kBytes + 1);
-  HWY_DYNAMIC_DISPATCH(MarkBlocks)(from, count, delimiter_, blocks_);
+  if (json_) {
+    HWY_DYNAMIC_DISPATCH(MarkJsonBlocks)(from, count, blocks_);
+  } else {
+    HWY_DYNAMIC_DISPATCH(MarkBlocks)(from, count, delimiter_, blocks_);
+  }
   window_ = reinterpret_cast<uintptr_t>(from);
   window_size_ = count * MarkBlock::kBytes;
 }

@@ -1,4 +1,4 @@
-// Finds the bytes that give a delimited file its structure.
+// Finds the bytes that give a delimited or JSON file its structure.
 #ifndef TEXTMILL_SRC_DATASET_MARKS_H_
 #define TEXTMILL_SRC_DATASET_MARKS_H_
 
@@ -23,7 +23,12 @@ class Marks {
   void Reset(const char* end, char delimiter) {
     end_ = end;
     delimiter_ = delimiter;
+    json_ = false;
     window_size_ = 0;
+  }
+  void ResetForJson(const char* end) {
+    Reset(end, '\n');
+    json_ = true;
   }
 
   char delimiter() const { return delimiter_; }
@@ -32,6 +37,8 @@ class Marks {
     return Next(from, &MarkBlock::delimiters);
   }
   const char* NextQuoteOrLineBreak(const char* from) { return Next(from, &MarkBlock::quotes); }
+  // A quote mark, a backslash or a control character. The only search after ResetForJson().
+  const char* NextInJsonString(const char* from) { return Next(from, &MarkBlock::quotes); }
 
  private:
   static constexpr size_t kWindowBlocks = 64;
@@ -54,6 +61,7 @@ class Marks {
 
   const char* end_ = nullptr;
   char delimiter_ = '\n';
+  bool json_ = false;
   uintptr_t window_ = 0;
   size_t window_size_ = 0;
   MarkBlock blocks_[kWindowBlocks];

@@ -52,13 +52,16 @@ absl::StatusOr<Format> FormatOfName(const std::string& name) {
   constexpr std::pair<std::string_view, Format> kExtensions[] = {
       {".csv", Format::kCsv},          {".tsv", Format::kTsv},
       {".tab", Format::kTsv},          {".jsonl", Format::kJsonLines},
-      {".ndjson", Format::kJsonLines}, {".json", Format::kJsonLines},
-      {".txt", Format::kText},         {".text", Format::kText}};
+      {".ndjson", Format::kJsonLines}, {".json", Format::kJson},
+      {".txt", Format::kText},         {".text", Format::kText},
+      {".parquet", Format::kParquet},  {".pq", Format::kParquet},
+      {".arrow", Format::kArrow},      {".arrows", Format::kArrow},
+      {".feather", Format::kArrow},    {".ipc", Format::kArrow}};
   for (const auto& [extension, format] : kExtensions) {
     if (stem.ends_with(extension)) return format;
   }
   return At(name, InvalidArgument("the name does not say what format this is; if it is csv, tsv, "
-                                  "jsonl or text, set format"));
+                                  "json, jsonl, text, parquet or arrow, set format"));
 }
 
 }  // namespace textmill

@@ -4,20 +4,14 @@
 #include <cstring>
 #include <utility>
 
-#include "absl/strings/str_format.h"
+#include "core/short_format.h"
 #include "core/status.h"
 
 namespace textmill {
-namespace {
-
-// Small enough to stay in the cache from reading to copying out.
-constexpr size_t kReadBytes = size_t{120} << 10;
-
-}  // namespace
 
 RecordInput::RecordInput(const StoredBytes* stored, Utf8Stream stream, ReadOptions options)
     : stored_(stored), stream_(std::move(stream)), options_(std::move(options)) {
-  buffer_.reserve(kReadBytes);
+  buffer_.reserve(read_bytes_);
 }
 
 absl::StatusOr<std::unique_ptr<RecordInput>> RecordInput::Open(std::unique_ptr<StoredBytes> stored,
@@ -42,7 +36,7 @@ absl::Status RecordInput::Fill(bool wait) {
   buffer_.resize(kept);
   // What is kept will be scanned again. To keep that linear the buffer grows by a share of its
   // size, and a pipe gets about as long to deliver as a scan takes.
-  const size_t full = kept + std::max(kReadBytes, kept / 2);
+  const size_t full = kept + std::max(read_bytes_, kept / 2);
   const int patience = static_cast<int>(kept >> 19);
   buffer_.reserve(full + RecordSplitter::kPadding);
   do {
@@ -76,15 +70,26 @@ absl::StatusOr<const Record*> RecordInput::Peek(size_t offset, const Dialect& di
       }
       if (whole) return &record_;
     }
-    if (ended_ || (!wait && !stored_->Ready(0))) return nullptr;
+    if (ended_ || still_ || (!wait && !stored_->Ready(0))) return nullptr;
     TEXTMILL_RETURN_IF_ERROR(Fill(wait));
+  }
+}
+
+absl::StatusOr<size_t> RecordInput::FindFirstNotOf(std::string_view bytes, size_t offset) {
+  while (true) {
+    const size_t found = std::min(unread().find_first_not_of(bytes, offset), unread().size());
+    if (std::cmp_greater(found - offset, options_.max_row_bytes)) {
+      return Error(TooLongRow("a stretch of white space is"));
+    }
+    if (found != unread().size() || ended_) return found;
+    TEXTMILL_RETURN_IF_ERROR(Fill(/*wait=*/true));
   }
 }
 
 // In a file whose lines end with LF, a lone CR may be part of a row. So it ends lines only where
 // it cannot be that.
 absl::Status RecordInput::FindLineEnds(Format format) {
-  if (format == Format::kJsonLines) {
+  if (format == Format::kJsonLines || format == Format::kJson) {
     lines_.cr_ends_lines = true;
     return absl::OkStatus();
   }
@@ -113,18 +118,23 @@ absl::Status RecordInput::Error(std::string_view cause, int64_t lines_on) const 
   return At(Concat(stored_->name(), ":", line_ + lines_on), InvalidArgument(cause));
 }
 
-absl::Status RecordInput::InvalidTextError(const Record& record) const {
-  const size_t offset = FirstInvalidUtf8(record.text);
-  const std::string_view before = record.text.substr(0, offset);
+std::string RecordInput::TooLongRow(std::string_view subject) const {
+  return Concat(subject, " longer than the limit of ", options_.max_row_bytes,
+                " bytes that max_row_bytes sets");
+}
+
+absl::Status RecordInput::InvalidTextError(std::string_view row, int64_t lines_on) const {
+  const size_t offset = FirstInvalidUtf8(row);
+  const std::string_view before = row.substr(0, offset);
   std::string cause = Concat("invalid ", Printable(stream_.encoding));
   if (stream_.encoding == "UTF-8") {
-    absl::StrAppendFormat(&cause, " (0x%02X at byte %d of the line)",
-                          static_cast<uint8_t>(record.text[offset]), offset - before.rfind('\n'));
+    cause += ShortFormat(" (0x%02X at byte %d of the line)", static_cast<uint8_t>(row[offset]),
+                         offset - before.rfind('\n'));
   }
   return Error(Concat(cause,
                       "; set encoding to the file's own, such as windows-1252, or invalid_utf8 to "
                       "replace"),
-               std::ranges::count(before, '\n'));
+               lines_on + std::ranges::count(before, '\n'));
 }
 
 absl::Status RecordInput::FlawError(const Record& record) const {
@@ -141,9 +151,7 @@ absl::Status RecordInput::FlawError(const Record& record) const {
                           kRemedy),
                    record.inner_lines);
     case Record::kTooLong:
-      return Error(Concat(record.in_quotes ? "unclosed quote, or a row" : "the row is",
-                          " longer than the limit of ", options_.max_row_bytes,
-                          " bytes that max_row_bytes sets"));
+      return Error(record.in_quotes ? TooLongRow("unclosed quote, or a row") : TooLongRow());
     case Record::kTooWide:
       return Error(Concat("too many fields: the limit is ", Record::kMostFields));
   }

@@ -1,6 +1,7 @@
 #ifndef TEXTMILL_SRC_DATASET_RECORD_INPUT_H_
 #define TEXTMILL_SRC_DATASET_RECORD_INPUT_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -34,14 +35,34 @@ class RecordInput {
   absl::StatusOr<const Record*> Peek(size_t offset, const Dialect& dialect, bool wait = true);
 
   // Moves past `record`, which is the next one.
-  void Consume(const Record& record) {
-    cursor_ += record.size;
-    line_ += record.inner_lines + 1;
+  void Consume(const Record& record) { Skip(record.size, record.inner_lines + 1); }
+  void Skip(size_t bytes, int64_t lines) {
+    cursor_ += bytes;
+    line_ += lines;
   }
 
-  // These take the next record.
-  bool IsValidText(const Record& record) const { return all_valid_ || IsValidUtf8(record.text); }
-  absl::Status InvalidTextError(const Record& record) const;
+  // What has been read from the next record on. A block of LF bytes follows it.
+  std::string_view unread() const { return {buffer_.begin() + cursor_, buffer_.end()}; }
+  bool ended() const { return ended_; }
+  // Adds what is ready to unread(), which moves. With `wait` that is at least a byte, unless it
+  // finds the end.
+  absl::Status Fill(bool wait);
+  // Makes each Fill() take at least so much.
+  void WidenReads(size_t bytes) { read_bytes_ = std::max(read_bytes_, bytes); }
+  // While this is set, Peek() gives null rather than move unread().
+  void HoldStill(bool still) { still_ = still; }
+  // Reads on until it finds a byte, from `offset` on, that is none of `bytes`. Returns its place in
+  // unread(), or else that of the end.
+  absl::StatusOr<size_t> FindFirstNotOf(std::string_view bytes, size_t offset);
+
+  // Whether every whole record in unread() is UTF-8.
+  bool all_valid() const { return all_valid_; }
+  // These take a row that starts `lines_on` after the next record's first line.
+  bool IsValidText(std::string_view row) const { return all_valid_ || IsValidUtf8(row); }
+  absl::Status InvalidTextError(std::string_view row, int64_t lines_on = 0) const;
+
+  std::string TooLongRow(std::string_view subject = "the row is") const;
+  // Takes the next record.
   absl::Status FlawError(const Record& record) const;
 
   // `cause`, with the place of the line that lies `lines_on` after the next record's first.
@@ -56,9 +77,6 @@ class RecordInput {
  private:
   RecordInput(const StoredBytes* stored, Utf8Stream stream, ReadOptions options);
 
-  std::string_view unread() const { return {buffer_.begin() + cursor_, buffer_.end()}; }
-  // Adds what is ready to unread(). With `wait` that is at least a byte, unless it finds the end.
-  absl::Status Fill(bool wait);
   absl::Status FindLineEnds(Format format);
   absl::Status SkipLines();
 
@@ -69,7 +87,10 @@ class RecordInput {
   size_t cursor_ = 0;
   bool ended_ = false;
   absl::Status read_error_;  // Waits until the records before it are read.
-  bool all_valid_ = false;   // Whether every whole record in the buffer is UTF-8.
+  bool all_valid_ = false;
+  bool still_ = false;
+  // Small enough to stay in the cache from reading to copying out.
+  size_t read_bytes_ = size_t{120} << 10;
   int64_t line_ = 1;
   Dialect lines_;
   RecordSplitter splitter_;

@@ -1,7 +1,6 @@
 #include "dataset/record_splitter.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace textmill {
 namespace {
@@ -55,19 +54,21 @@ inline bool RecordSplitter::EndRecord(const char* begin, const char* line_end,
   return next <= end_ || last_;
 }
 
-void RecordSplitter::UndoubleQuotes(Record& record) {
-  undoubled_.resize(record.text.size());
-  char* out = undoubled_.data();
+std::string_view UndoubleQuotes(std::string_view text, Buffer<char>& out) {
+  const size_t start = out.size();
+  while (!text.empty()) {
+    const size_t kept = std::min(text.find('"'), text.size() - 1) + 1;
+    out.append(text.substr(0, kept));
+    text.remove_prefix(std::min(kept + 1, text.size()));
+  }
+  return {out.data() + start, out.end()};
+}
+
+void RecordSplitter::UndoubleFields(Record& record) {
+  undoubled_.clear();
+  undoubled_.reserve(record.text.size());
   for (RecordField& field : record.fields) {
-    if (!field.had_doubled_quotes) continue;
-    const char* const start = out;
-    for (std::string_view rest = field.text; !rest.empty();) {
-      const size_t kept = std::min(rest.find('"'), rest.size() - 1) + 1;
-      std::memcpy(out, rest.data(), kept);
-      out += kept;
-      rest.remove_prefix(std::min(kept + 1, rest.size()));
-    }
-    field.text = {start, out};
+    if (field.had_doubled_quotes) field.text = UndoubleQuotes(field.text, undoubled_);
   }
 }
 
@@ -113,7 +114,7 @@ bool RecordSplitter::Split(const char* begin, const Dialect& dialect, Record& re
     ++at;
   }
   if (!EndRecord(begin, at, record)) return false;
-  if (any_doubled) UndoubleQuotes(record);
+  if (any_doubled) UndoubleFields(record);
   return true;
 }
 

@@ -48,6 +48,9 @@ struct Record {
   Buffer<RecordField> fields;
 };
 
+// Adds `text` to `out`, which has room for it, with one quote mark for each two, and returns that.
+std::string_view UndoubleQuotes(std::string_view text, Buffer<char>& out);
+
 class RecordSplitter {
  public:
   // The LF bytes that must follow the text.
@@ -68,7 +71,7 @@ class RecordSplitter {
                            int64_t& lines);
   bool EndsLine(const char* at, const Dialect& dialect) const;
   bool EndRecord(const char* begin, const char* line_end, Record& record) const;
-  void UndoubleQuotes(Record& record);
+  void UndoubleFields(Record& record);
 
   Marks marks_;
   const char* end_ = nullptr;

@@ -26,8 +26,9 @@ struct RowRun {
   Form form = kCells;
   size_t rows = 0;
   size_t part = 0;  // Which file, from 0. Each gives at least one run, which may have no rows.
-  std::string_view source;         // Its name, for messages.
-  int64_t first_row = 0;           // Of the whole dataset, from 0. Bad rows count.
+  std::string_view source;  // Its name, for messages.
+  int64_t first_row = 0;    // Of the whole dataset, from 0. Bad rows count.
+  int64_t rows_before_source = 0;
   std::span<const int64_t> lines;  // Where each row starts, from 1. Empty if there are no lines.
   int64_t rows_repaired = 0;       // Rows in which invalid bytes became U+FFFD.
   // Unless empty, the row after these could not be read, and this names its place and the cause.
@@ -52,10 +53,11 @@ struct RowRun {
   const ArrowSchema* schema = nullptr;
   const ArrowArray* array = nullptr;
 
-  // "news.csv:17", or the row's number if the source has no lines.
+  // "news.csv:17", or the row's number in a source that has no lines.
   std::string Place(size_t row) const {
     if (!lines.empty()) return std::string(source) + ":" + std::to_string(lines[row]);
-    return std::string(source) + ", row " + std::to_string(first_row + static_cast<int64_t>(row));
+    return std::string(source) + ", row " +
+           std::to_string(first_row - rows_before_source + static_cast<int64_t>(row));
   }
 };
 

@@ -40,9 +40,12 @@ bool IsExactInteger(double number) {
 }  // namespace
 
 TableBuilder::TableBuilder(std::span<const ColumnRequest> requests,
-                           const SelectedColumns& selection, std::string source, int64_t first_row)
+                           const SelectedColumns& selection, std::string source, int64_t first_row,
+                           int64_t rows_before_source)
     : selection_(selection),
-      table_{.first_row = first_row, .source = std::move(source)},
+      table_{.first_row = first_row,
+             .source = std::move(source),
+             .rows_before_source = rows_before_source},
       cells_(selection.indices.size()) {
   size_t cell = 0;
   for (const ColumnRequest& request : requests) {
@@ -53,6 +56,18 @@ TableBuilder::TableBuilder(std::span<const ColumnRequest> requests,
       columns_.back().data.integers.push_back(0);
     }
   }
+}
+
+bool TableBuilder::Borrow(size_t cell, TextColumn texts, std::shared_ptr<const void> owner) {
+  const auto column = std::ranges::lower_bound(columns_, cell, {}, &PendingColumn::first_cell);
+  if (column == columns_.end() || column->first_cell != cell || column->end_cell != cell + 1 ||
+      !IsText(column->request->type)) {
+    return false;
+  }
+  column->borrowed = texts;
+  column->lender = std::move(owner);
+  cells_[cell] = {.kind = Cell::kScalar};
+  return true;
 }
 
 void TableBuilder::RepairCells() {
@@ -158,14 +173,31 @@ void TableBuilder::EndBadRow(std::string_view message) {
   }
 }
 
+void TableBuilder::CopyBorrowed(PendingColumn& column) const {
+  auto bad = table_.bad_rows.begin();
+  for (size_t row = 0; row < table_.rows; ++row) {
+    if (bad != table_.bad_rows.end() && bad->row == row) {
+      ++bad;
+    } else {
+      column.data.text.append(column.borrowed[row]);
+    }
+    column.data.integers[row + 1] = static_cast<int64_t>(column.data.text.size());
+  }
+  column.lender.reset();
+}
+
 Table TableBuilder::Finish() {
   for (PendingColumn& pending : columns_) {
+    if (pending.lender != nullptr && !table_.bad_rows.empty()) CopyBorrowed(pending);
     const auto data = std::make_shared<const ColumnData>(std::move(pending.data));
     Column column{.type = pending.request->type, .floats = data->floats, .owner = data};
     for (size_t i = pending.first_cell; i < pending.end_cell; ++i) {
       column.name += Concat(i == pending.first_cell ? "" : ",", selection_.names[i]);
     }
-    if (IsText(column.type)) {
+    if (pending.lender != nullptr) {
+      column.texts = pending.borrowed.Slice(0, table_.rows);
+      column.owner = pending.lender;
+    } else if (IsText(column.type)) {
       column.texts = TextColumn(data->text.data(), std::span<const int64_t>(data->integers));
     } else {
       column.integers = data->integers;

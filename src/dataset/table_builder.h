@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,7 +33,7 @@ class TableBuilder {
  public:
   // The requests and the selection must outlive it.
   TableBuilder(std::span<const ColumnRequest> requests, const SelectedColumns& selection,
-               std::string source, int64_t first_row);
+               std::string source, int64_t first_row, int64_t rows_before_source);
 
   const SelectedColumns& selection() const { return selection_; }
   size_t rows() const { return table_.rows; }
@@ -46,6 +47,9 @@ class TableBuilder {
 
   // One for each selected column, to be set before EndRow().
   std::span<Cell> cells() { return cells_; }
+  // Offers `texts`, which `owner` keeps alive, as the values of a cell in all rows to come. True if
+  // the table takes them without a copy, and then the cell need not be set.
+  bool Borrow(size_t cell, TextColumn texts, std::shared_ptr<const void> owner);
   // Replaces what is not UTF-8 in the cells.
   void RepairCells();
   void CountRepairedRow() { ++table_.rows_repaired; }
@@ -71,12 +75,17 @@ class TableBuilder {
     size_t first_cell;
     size_t end_cell;
     ColumnData data;
+    TextColumn borrowed;
+    std::shared_ptr<const void> lender;
   };
 
   // These return false and set `cause_` if the row is bad.
   bool AppendText(PendingColumn& column);
   bool AppendNumber(PendingColumn& column);
   bool Refuse(size_t cell, std::string_view what);
+
+  // Since a bad row has to be empty.
+  void CopyBorrowed(PendingColumn& column) const;
 
   // `text` with a point for its comma, if the source has those and it is a number.
   std::string_view WithDecimalPoint(std::string_view text);

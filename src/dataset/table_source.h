@@ -3,12 +3,15 @@
 #define TEXTMILL_SRC_DATASET_TABLE_SOURCE_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <string>
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "dataset/plain_rows.h"
 #include "dataset/record_input.h"
+#include "dataset/scanner.h"
 #include "dataset/table_builder.h"
 
 namespace textmill {
@@ -22,7 +25,7 @@ class TableSource {
   virtual std::string name() const = 0;
   virtual int64_t bytes_read() const = 0;
 
-  // The columns that are known so far. None if the source is empty.
+  // The columns that are known so far.
   const Strings& columns() const { return columns_; }
   // For formats whose rows each name their own columns. False if it finds no more.
   virtual absl::StatusOr<bool> LookForMoreColumns() { return false; }
@@ -32,6 +35,9 @@ class TableSource {
   // Adds rows until `table` is full or no more are ready, and none only at the end. The rows added
   // before an error are sound.
   virtual absl::Status Read(TableBuilder& table) = 0;
+
+  // Sets the form and the rows of a new `run`. It has no row, good or bad, only at the end.
+  virtual absl::Status Scan(RowRun& run) = 0;
 
  protected:
   Strings columns_;
@@ -45,6 +51,7 @@ class RecordSource : public TableSource {
   std::string name() const final { return input_->stored().name(); }
   int64_t bytes_read() const final { return input_->stored().bytes_read(); }
   absl::Status Read(TableBuilder& table) override;
+  absl::Status Scan(RowRun& run) final;
 
  protected:
   RecordInput& input() const { return *input_; }
@@ -56,9 +63,18 @@ class RecordSource : public TableSource {
   }
   // Whether `record` is no row at all.
   virtual bool IsBlank(const Record& record) const = 0;
-  // Ends the row that `table` has begun. With `repair`, the record holds invalid text to replace.
-  virtual void AddRow(const Record& record, bool repair, TableBuilder& table) = 0;
+  // Why `record`, which is well-formed, does not suit the table. Empty if it does.
+  virtual std::string Misfit(const Record& /*record*/) const { return {}; }
+  // Adds the rows that need none of these checks, and moves past them.
+  virtual void TakePlainRows(CellStore& /*store*/) {}
 
+  // The place and the cause if `record`, which is the next one, is a bad row. Otherwise empty.
+  std::string WhyBad(const Record& record, bool valid) const;
+  void StoreCells(const Record& record, bool valid);
+
+  CellStore store_;
+  std::deque<std::string> repaired_;
+  std::string bad_row_;
   std::unique_ptr<RecordInput> input_;
 };
 
@@ -66,6 +82,7 @@ using OpenedSource = absl::StatusOr<std::unique_ptr<TableSource>>;
 
 // `format` is kCsv or kTsv.
 OpenedSource OpenDelimited(std::unique_ptr<RecordInput> input, Format format);
+OpenedSource OpenJson(std::unique_ptr<RecordInput> input);
 OpenedSource OpenJsonLines(std::unique_ptr<RecordInput> input);
 OpenedSource OpenTextLines(std::unique_ptr<RecordInput> input);
 

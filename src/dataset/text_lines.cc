@@ -1,6 +1,4 @@
 // Plain text: each line is a row of the column "text".
-#include <algorithm>
-
 #include "dataset/table_source.h"
 
 namespace textmill {
@@ -18,12 +16,6 @@ class TextLines final : public RecordSource {
   }
 
   bool IsBlank(const Record&) const override { return false; }
-
-  void AddRow(const Record& record, bool repair, TableBuilder& table) override {
-    std::ranges::fill(table.cells(), Cell{record.text, Cell::kScalar});
-    if (repair) table.RepairCells();
-    table.EndRow();
-  }
 };
 
 }  // namespace

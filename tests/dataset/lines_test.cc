@@ -89,8 +89,8 @@ TEST(JsonLinesTest, ListsABadRowAndLosesNoOther) {
     EXPECT_THAT(ReadBytes("a.jsonl", "\n" + line + "\n{\"text\": \"z\"}\n", Each({"text"})),
                 ElementsAre(AllOf(StartsWith("bad: a.jsonl:2: "), HasSubstr(cause)), "z"));
   }
-  EXPECT_THAT(ReadBytes("a.json", "[\n 1\n]\n", {{}}),
-              ElementsAre(StartsWith("error: a.json:1: not a JSON object")));
+  EXPECT_THAT(ReadBytes("a.jsonl", "[\n 1\n]\n", {{}}),
+              ElementsAre(StartsWith("error: a.jsonl:1: not a JSON object")));
 }
 
 TEST(JsonLinesTest, ReplacesInvalidTextOnRequest) {
