@@ -152,10 +152,13 @@ type Format string
 
 // The values of [Format].
 const (
-	FormatCSV   Format = "csv"
-	FormatTSV   Format = "tsv"
-	FormatJSONL Format = "jsonl"
-	FormatText  Format = "text"
+	FormatCSV     Format = "csv"
+	FormatTSV     Format = "tsv"
+	FormatJSONL   Format = "jsonl"
+	FormatText    Format = "text"
+	FormatJson    Format = "json"
+	FormatParquet Format = "parquet"
+	FormatArrow   Format = "arrow"
 )
 
 // BadRows is a value of the option "bad_rows".

@@ -161,6 +161,9 @@ choices! {
         Tsv = "tsv",
         Jsonl = "jsonl",
         Text = "text",
+        Json = "json",
+        Parquet = "parquet",
+        Arrow = "arrow",
     }
 }
 
