@@ -10,6 +10,7 @@
 namespace textmill::tokenize {
 
 inline constexpr int kIdBits = 24;
+inline constexpr uint32_t kIdMask = (1 << kIdBits) - 1;
 
 template <class Cell>
 inline constexpr bool kHasPlace = sizeof(Cell) == 8;

@@ -1,10 +1,10 @@
 #include "tokenize/charsmap.h"
 
-#include <array>
 #include <cstring>
 #include <optional>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "core/status.h"
 #include "tokenize/piece_trie.h"
 
@@ -59,10 +59,14 @@ class RuleTable {
     return rule;
   }
 
-  // Whether no rule can apply at the start of `text`, by a quick look at ASCII.
-  bool Skips(const char* text, const char* end) const {
-    return plain_[static_cast<uint8_t>(*text)] &&
-           (text + 1 == end || static_cast<uint8_t>(text[1]) < 0x80);
+  // Whether `c` is a rule, or is in one after its start. Every match of a rule has such a
+  // character.
+  bool Concerns(char32_t c) const { return concerned_[c]; }
+
+  // The start of the first such character from `cursor` on, or `end`.
+  const char* SkipUnconcerned(const char* cursor, const char* end) const {
+    for (const char* next = cursor; cursor < end && !Concerns(DecodeUtf8(next));) cursor = next;
+    return cursor;
   }
 
   Cuts safe_cuts() const { return safe_cuts_; }
@@ -82,6 +86,7 @@ class RuleTable {
  private:
   static constexpr uint32_t kValueBit = uint32_t{1} << 31;
   static constexpr size_t kLongestRule = 1024;  // A damaged trie may have a cycle.
+  static constexpr size_t kMostSurveySteps = size_t{1} << 24;
 
   static uint32_t LabelOf(uint32_t unit) { return unit & (kValueBit | 0xFF); }
   static bool HasValue(uint32_t unit) { return (unit & 0x100) != 0; }
@@ -92,42 +97,73 @@ class RuleTable {
   // Finds what the rules leave alone.
   void Survey() {
     if (!units_.empty()) root_ = BaseOf(0);
-    if (HasAsciiInsideRule()) return;
-    for (int byte = 0; byte < 0x80; ++byte) {
-      const char c = static_cast<char>(byte);
-      plain_[byte] = Find({&c, 1}, true).length == 0;
+    const Edges edges(*this);
+    std::vector<bool> reached(units_.size());
+    std::vector<size_t> pending;
+    bool first = true;
+    bool ascii_inside = false;
+    bool starts_with_space = false;
+    const auto note = [&](char32_t c, size_t index) {
+      if (!first || HasValue(units_[index])) concerned_[c] = true;
+      ascii_inside |= !first && c < 0x80;
+      starts_with_space |= first && c == ' ';
+      const size_t base = BaseOf(index);
+      if (base >= units_.size() || reached[base]) return;
+      reached[base] = true;
+      pending.push_back(base);
+    };
+    std::string bytes;
+    size_t steps_left = kMostSurveySteps;
+    for (ForEachCharacter(edges, root_, bytes, steps_left, note); !pending.empty();) {
+      first = false;
+      const size_t base = pending.back();
+      pending.pop_back();
+      ForEachCharacter(edges, base, bytes, steps_left, note);
     }
-    for (char c = ' '; c < 0x7F; ++c) {
-      if (!plain_[c]) return;
-    }
-    if (const size_t space = root_ ^ ' '; space < units_.size() && LabelOf(units_[space]) == ' ') {
-      return;
-    }
+    if (steps_left == 0) concerned_.assign(concerned_.size(), true);
+
+    for (char32_t c = ' '; c < 0x7F; ++c) ascii_inside |= Concerns(c);
+    if (ascii_inside || starts_with_space) return;
     safe_cuts_ = Cuts::All();
-    safe_cuts_.Set('\n', plain_['\n'] || Find("\n", true).replacement == " ");
+    safe_cuts_.Set('\n', !Concerns('\n') || Find("\n", true).replacement == " ");
   }
 
-  bool HasAsciiInsideRule() const {
-    std::vector<bool> is_inner_base(units_.size());
-    for (size_t index = 1; index < units_.size(); ++index) {
-      const size_t base = BaseOf(index);
-      if (units_[index] < kValueBit && base != index && base < units_.size()) {
-        is_inner_base[base] = true;
+  // The children of each base, as lists of units. A unit's label leads back to its base.
+  struct Edges {
+    explicit Edges(const RuleTable& table) : first(table.units_.size()), next(first.size()) {
+      for (uint32_t index = 1; index < first.size(); ++index) {
+        const uint32_t label = LabelOf(table.units_[index]);
+        if (label - 1 < 0xFF && (index ^ label) < first.size()) {
+          next[index] = std::exchange(first[index ^ label], index);
+        }
       }
     }
-    for (size_t index = 1; index < units_.size(); ++index) {
-      const uint32_t label = LabelOf(units_[index]);
-      if (label - 1 < 0x7F && (index ^ label) < units_.size() && is_inner_base[index ^ label]) {
-        return true;
+
+    std::vector<uint32_t> first;
+    std::vector<uint32_t> next;
+  };
+
+  // Calls `visit(c, its last unit)` for each character that can follow at `base`.
+  void ForEachCharacter(const Edges& edges, size_t base, std::string& bytes, size_t& steps_left,
+                        absl::FunctionRef<void(char32_t, size_t)> visit) const {
+    if (base >= units_.size()) return;
+    for (size_t index = edges.first[base]; index != 0 && steps_left != 0;
+         index = edges.next[index]) {
+      --steps_left;
+      bytes += static_cast<char>(units_[index]);
+      if (const char* cursor = bytes.data(); ValidCharLength(bytes) != 0) {
+        visit(DecodeUtf8(cursor), index);
+      } else if (bytes.size() < 4) {
+        ForEachCharacter(edges, BaseOf(index), bytes, steps_left, visit);
       }
+      bytes.pop_back();
     }
-    return false;
   }
 
   std::vector<uint32_t> units_;
   std::string replacements_;
   size_t root_ = 0;
-  std::array<bool, 256> plain_{};
+  std::vector<bool> concerned_ = std::vector<bool>(0x110000);
   Cuts safe_cuts_;
 };
 
@@ -160,7 +196,12 @@ class Precompiled final : public Normalizer {
       }
       return true;
     };
-    for (size_t offset = FirstChange(text); offset < text.size();) {
+    for (size_t offset = 0, concern = 0; offset < text.size();) {
+      if (offset >= concern) {
+        concern = rules_.SkipUnconcerned(text.begin() + offset, text.end()) - text.begin();
+        if (concern == text.size()) break;
+        offset = ClusterStartBefore(text, concern++, offset);
+      }
       const size_t end = offset + GraphemeLength(text.bytes.substr(offset));
       if (end - offset >= kWholeClusterBytes || !rewrite(offset, end - offset)) {
         for (size_t length = 0; offset < end; offset += length) {
@@ -182,13 +223,18 @@ class Precompiled final : public Normalizer {
  private:
   static constexpr size_t kWholeClusterBytes = 6;
 
-  // 0, or the size of a text to which no rule applies. Most are such, and need no clusters.
-  size_t FirstChange(const Text& text) const {
-    for (const char* cursor = text.begin(); cursor < text.end(); DecodeUtf8(cursor)) {
-      if (rules_.Skips(cursor, text.end())) continue;
-      if (rules_.Find({cursor, text.end()}, false).length != 0) return 0;
+  // The start of some cluster, from `floor` up to `offset`.
+  static size_t ClusterStartBefore(const Text& text, size_t offset, size_t floor) {
+    const auto class_at = [&](size_t at) {
+      const char* cursor = text.begin() + at;
+      return GraphemeClassOf(NextTraits(cursor));
+    };
+    for (size_t before = 0; offset > floor; offset = before) {
+      before = CharStartAtOrBefore(text.bytes, offset - 1);
+      if (class_at(offset) == GraphemeClass::kOther && class_at(before) != GraphemeClass::kPrepend)
+        break;
     }
-    return text.size();
+    return offset;
   }
 
   RuleTable rules_;
@@ -214,6 +260,11 @@ class SentencePiece final : public Normalizer {
     bool after_space = squeeze_ && !started;
     size_t copied = 0;
     for (size_t offset = 0, length = 0; offset < text.size(); offset += length) {
+      if (started && !has_user_symbols_) {
+        const size_t plain_end = EndOfPlainText(text, offset);
+        if (plain_end != offset) after_space = false;
+        if ((offset = plain_end) == text.size()) break;
+      }
       const RuleTable::Rule rule = RuleAt(text, offset);
       length = rule.length != 0 ? rule.length : CharacterLength(text.begin() + offset);
       if (started && rule.length == 0 && text.bytes[offset] != ' ') {
@@ -249,7 +300,19 @@ class SentencePiece final : public Normalizer {
         return {length, rest.substr(0, length)};
       }
     }
-    return rules_.Skips(rest.data(), text.end()) ? RuleTable::Rule() : rules_.Find(rest, true);
+    return rules_.Find(rest, true);
+  }
+
+  // Up to where there is no space, and no rule can start.
+  size_t EndOfPlainText(const Text& text, size_t offset) const {
+    const char* last = text.begin() + offset;
+    for (const char* cursor = last; cursor < text.end();) {
+      const char* const start = cursor;
+      const char32_t c = DecodeUtf8(cursor);
+      if (rules_.Concerns(c) || c == ' ') return last - text.begin();
+      last = start;
+    }
+    return text.size();
   }
 
   // sentencepiece's spans leave no gaps.

@@ -47,10 +47,12 @@ class ChunkCache {
   int bucket_bits() const { return bucket_bits_; }
   char* buckets() { return reinterpret_cast<char*>(slots_.data()); }
 
-  std::optional<std::span<const Cell>> FindInRing(const Slot* bucket, const ChunkKey& key,
-                                                  std::string_view chunk) const {
-    const Slot& slot = bucket[bucket[0].Compare(key) != kInRing];
-    if (slot.Compare(key) != kInRing) return std::nullopt;
+  std::optional<std::span<const Cell>> Find(const Slot* bucket, const ChunkKey& key,
+                                            std::string_view chunk) const {
+    const Slot& slot = bucket[bucket[0].Compare(key) > kInRing];
+    const uint64_t found = slot.Compare(key);
+    if (found > kInRing) return std::nullopt;
+    if (found != kInRing) return std::span(slot.cells, found);
     const uint64_t position = PositionIn(slot);
     if (ring_end_ - position > ring_.size()) return std::nullopt;
     const char* record = &ring_[OffsetOf(position)];
@@ -65,8 +67,9 @@ class ChunkCache {
     __builtin_prefetch(&ring_[OffsetOf(PositionIn(bucket[1]))]);
   }
 
+  // A slot's spare cells get `filler`.
   void Insert(Slot* bucket, const ChunkKey& key, std::string_view chunk,
-              std::span<const Cell> cells) {
+              std::span<const Cell> cells, Cell filler) {
     if (chunk.size() > kLongestChunk || cells.size() > UINT8_MAX) return;
     // The first to come is likely the commoner, so it keeps the first slot.
     const bool keep_first = bucket[0].low != 0 && bucket[0].Compare(key) != kInRing &&
@@ -76,6 +79,7 @@ class ChunkCache {
     slot.low = key.low | (1 + (fits ? cells.size() : kInRing));
     slot.high = key.high;
     if (fits) {
+      std::ranges::fill(slot.cells, filler);
       std::ranges::copy(cells, slot.cells);
     } else {
       const uint64_t position = AddRecord(chunk, cells);

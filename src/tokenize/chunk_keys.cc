@@ -44,7 +44,7 @@ void FillKeys(const Window& window, size_t first, size_t count, const KeySetting
   const uint16_t* const starts = window.starts + first;
   const char* const bytes = window.bytes;
 
-  const hn::CappedTag<int16_t, KeyGroup::kSlack> length_tag;
+  const hn::CappedTag<int16_t, 32> length_tag;
   const auto* const edges = reinterpret_cast<const int16_t*>(starts);
   const auto too_long = hn::Set(length_tag, kKeyBytes);
   alignas(64) int16_t mask_offsets[KeyGroup::kChunks];
@@ -81,7 +81,7 @@ void FillKeys(const Window& window, size_t first, size_t count, const KeySetting
     }
   }
 
-  const hn::CappedTag<uint32_t, KeyGroup::kSlack> tag;
+  const hn::CappedTag<uint32_t, 16> tag;
   const int discarded_bits = 32 - settings.bucket_bits;
   const int bucket_size_bits = settings.bucket_size_bits;
   for (size_t i = 0; i < count; i += hn::Lanes(tag)) {

@@ -26,7 +26,7 @@ struct alignas(16) ChunkKey {
 // The keys of a run of chunks, and where each is looked up.
 struct KeyGroup {
   static constexpr size_t kChunks = 256;
-  static constexpr size_t kSlack = 32;
+  static constexpr size_t kSlack = 64;
 
   alignas(64) ChunkKey keys[kChunks + kSlack];
   alignas(64) uint32_t buckets[kChunks + kSlack];  // Byte offsets.

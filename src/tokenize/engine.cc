@@ -53,6 +53,7 @@ class CachingEngine final : public Engine {
 
  private:
   static constexpr bool kOffsets = kHasPlace<Cell>;
+  static constexpr size_t kCacheLine = 64;
 
   static Position PositionAt(size_t begin) {
     return begin == 0 ? Position::kStartOfRow : Position::kAfterAddedToken;
@@ -190,7 +191,13 @@ class CachingEngine final : public Engine {
 
   // `text` starts at `begin` in its row. A NUL is no marker.
   void Stage(char marker, std::string_view text, size_t begin) {
-    if (window_.size + 1 + text.size() > Window::kCapacity) Flush();
+    if (window_.size + 1 + text.size() > Window::kCapacity) {
+      // Rows mostly lie end to end, so this fetches the next window's while this one is encoded.
+      for (size_t ahead = 0; ahead < Window::kCapacity; ahead += kCacheLine) {
+        __builtin_prefetch(text.data() + ahead, /*rw=*/0, /*locality=*/2);
+      }
+      Flush();
+    }
     window_.bytes[window_.size] = marker;
     const size_t start = window_.size + (marker != 0);
     std::memcpy(window_.bytes + start, text.data(), text.size());
@@ -272,9 +279,27 @@ void Run(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& wo
 
 }  // namespace
 
+void WarmCache(const Tokenizer::Impl& tokenizer) {
+  constexpr size_t kMostPieces = size_t{1} << 15;
+  const CutRules& rules = tokenizer.scanner.rules;
+  if (rules.cuts.empty()) return;
+  const std::span<const Vocabulary::Entry> pieces = tokenizer.pipeline.vocabulary->entries();
+  std::string words;
+  for (auto [text, id] : pieces.first(std::min(pieces.size(), kMostPieces))) {
+    if (!rules.bert) {
+      const std::string_view mark = text.starts_with(kSpaceMark) ? kSpaceMark : "Ġ";
+      text = text.starts_with(mark) ? text.substr(mark.size()) : "";
+    }
+    if (!text.empty() && std::ranges::all_of(text, IsAsciiLetter)) (words += ' ') += text;
+  }
+  const WorkspacePool::Lease workspace(tokenizer.workspaces);
+  Sequences unused;
+  RunEngine(tokenizer, {}, *workspace, unused, [&](Engine& engine) { engine.AddRow(words, 0); });
+}
+
 void RunEngine(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& workspace,
                Sequences& out, absl::FunctionRef<void(Engine&)> feed) {
-  const bool scored = !tokenizer.pipeline.model->running_scores().empty();
+  const bool scored = !tokenizer.pipeline.model->running_scores().exact.empty();
   const auto run = request.offsets ? (scored ? Run<uint64_t, true> : Run<uint64_t, false>)
                                    : (scored ? Run<uint32_t, true> : Run<uint32_t, false>);
   run(tokenizer, request, workspace, out, feed);

@@ -54,6 +54,12 @@ struct RunningScore {
   uint8_t exponent_limit = 0;
 };
 
+// What each id adds to the running score. Empty if the model has none.
+struct PieceScores {
+  std::span<const double> exact;
+  std::span<const float> floats;  // NaN where a float is not exact; then a 0, and a last NaN.
+};
+
 struct ModelScratch {
   Buffer<Token> tokens;
   Buffer<uint64_t> memory;  // Each model lays out its own arrays here.
@@ -82,8 +88,7 @@ class Model {
 
   // Those of `cuts` at which a word may be cut.
   virtual CutRules RulesFor(Cuts /*cuts*/) const { return {}; }
-  // What each id adds to the running score. Empty if the model has none.
-  virtual std::span<const double> running_scores() const { return {}; }
+  virtual PieceScores running_scores() const { return {}; }
   // The highest value of the sampling option; 0 if the model cannot sample.
   virtual double most_sampling() const { return 0; }
 };

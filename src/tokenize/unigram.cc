@@ -1,8 +1,10 @@
 // The most likely split of a word, for both file formats.
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #include "tokenize/model.h"
@@ -13,16 +15,20 @@ namespace {
 
 constexpr double kUnknownPenalty = 10;
 constexpr double kImpossible = -std::numeric_limits<double>::infinity();
-constexpr char32_t kEndOfWord = 0x110000;
+
+struct Piece {
+  uint32_t from;
+  int32_t id;
+};
 
 // A place between two characters, with the best path that ends there.
 struct Node {
   double score;
   double runner_up;
-  uint32_t from;
-  int32_t id;
-  char32_t next;    // The character after it.
+  Piece last;
+  uint32_t next;    // The code of the character after it.
   uint32_t offset;  // In bytes.
+  uint32_t index;   // In characters.
 };
 
 // How the scores of a path are summed.
@@ -44,17 +50,24 @@ class Unigram final : public Model {
       trie_ = PieceTrie(vocabulary.entries());
       unknown_score_ = std::ranges::min(scores_) - kUnknownPenalty;
     }
+    scores_.insert(scores_.begin(), kImpossible);
   }
 
   void Encode(std::string_view word, ModelScratch& scratch) const override {
     scratch.Prepare(word.size() + 1, sizeof(Node));
     Node* const first = scratch.Take<Node>(word.size() + 1);
     Node* last = first;
-    for (const char* cursor = word.data(); cursor < word.data() + word.size(); ++last) {
+    uint32_t index = 0;
+    bool after_stranger = false;
+    for (const char* cursor = word.data(); cursor < word.data() + word.size(); ++index) {
       const auto offset = static_cast<uint32_t>(cursor - word.data());
-      *last = {kImpossible, kImpossible, 0, 0, DecodeUtf8(cursor), offset};
+      const uint32_t code = trie_.CodeOf(DecodeUtf8(cursor));
+      // Characters that are in no piece leave no choice, so a run of them needs one node.
+      if (std::exchange(after_stranger, code == PieceTrie::kNoCode) && after_stranger) continue;
+      *last++ = {kImpossible, kImpossible, {}, code, offset, index};
     }
-    *last = {kImpossible, kImpossible, 0, 0, kEndOfWord, static_cast<uint32_t>(word.size())};
+    *last = {kImpossible, kImpossible, {}, PieceTrie::kNoCode, static_cast<uint32_t>(word.size()),
+             index};
     const std::span<Node> nodes(first, last + 1);
 
     if (scratch.sampler.strength > 0) {
@@ -80,8 +93,9 @@ class Unigram final : public Model {
     return {CutsBetweenPieces(cuts, vocabulary_, false), !sentencepiece_};
   }
 
-  std::span<const double> running_scores() const override {
-    return sentencepiece_ ? scores_ : std::span<const double>();
+  PieceScores running_scores() const override {
+    return sentencepiece_ ? PieceScores{std::span(scores_).subspan(1), float_scores_}
+                          : PieceScores();
   }
 
   double most_sampling() const override { return 100; }
@@ -107,38 +121,58 @@ class Unigram final : public Model {
         // An unknown character scores once, however many byte tokens spell it.
         scores_[id] = IsContinuationByte(ByteOfToken(text).value_or(0)) ? 0 : unknown_score_;
       }
+      const auto rounded = static_cast<float>(scores_[id]);
+      float_scores_.push_back(rounded == scores_[id] ? rounded : NAN);
+    }
+    float_scores_.insert(float_scores_.end(), {0, NAN});
+  }
+
+  // Calls `visit(end, id, score)` for each piece that starts at `start`, and with an impossible
+  // score for each other prefix of one.
+  template <class Visit>
+  void ForEachPiece(Node* start, Visit visit) const {
+    uint32_t node = PieceTrie::kRoot;
+    const bool known = trie_.Step(node, start->next);
+    const int32_t id = known ? trie_.IdAt(node) : PieceTrie::kNoPiece;
+    if (id == PieceTrie::kNoPiece) {
+      visit(start + 1, unk_id_, unknown_score_);
+      if (!known) return;
+    } else {
+      visit(start + 1, id, scores_[id + 1]);
+    }
+    for (Node* end = start + 1; trie_.Step(node, end->next);) {
+      visit(++end, trie_.IdAt(node), scores_[trie_.IdAt(node) + 1]);
     }
   }
 
-  // Calls `visit(end, id, score)` for each piece that starts at `start`.
-  template <class Visit>
-  void ForEachPiece(Node* start, Visit visit) const {
-    PieceTrie::Cursor cursor;
-    const bool known = trie_.Step(cursor, start->next);
-    if (cursor.id == PieceTrie::kNoPiece) visit(start + 1, unk_id_, unknown_score_);
-    if (!known) return;
-    Node* end = start + 1;
-    do {
-      if (cursor.id != PieceTrie::kNoPiece) visit(end, cursor.id, scores_[cursor.id]);
-    } while (end->next != kEndOfWord && trie_.Step(cursor, (end++)->next));
+  // The score of `node`, with those of all but the last unknown character up to `next`.
+  template <Sum kSum>
+  double AfterAllButLast(const Node& node, const Node& next) const {
+    if (node.next != PieceTrie::kNoCode) return node.score;
+    std::conditional_t<kSum == Sum::kFloat, float, double> sum = node.score;
+    for (uint32_t index = node.index + 1; index < next.index; ++index) {
+      sum += static_cast<decltype(sum)>(unknown_score_);
+    }
+    return sum;
   }
 
   template <Sum kSum>
   void FindBestPath(std::span<Node> nodes, double score_before) const {
     nodes[0].score = score_before;
     for (uint32_t from = 0; from + 1 < nodes.size(); ++from) {
-      const double so_far = nodes[from].score;
+      const double so_far = AfterAllButLast<kSum>(nodes[from], nodes[from + 1]);
       ForEachPiece(&nodes[from], [&](Node* end, int32_t id, double score) {
         double sum = so_far + score;
         if (kSum == Sum::kFloat && id == unk_id_) sum = static_cast<float>(sum);
         if (kSum == Sum::kDoubleWithMargin) {
           end->runner_up = std::max(end->runner_up, std::min(sum, end->score));
         }
-        if (sum > end->score) {
-          end->score = kSum == Sum::kFloat ? static_cast<float>(sum) : sum;
-          end->from = from;
-          end->id = id;
-        }
+        // Without a branch, which could not be predicted.
+        const uint64_t better = -static_cast<uint64_t>(sum > end->score);
+        const auto old_piece = std::bit_cast<uint64_t>(end->last);
+        end->last = std::bit_cast<Piece>((std::bit_cast<uint64_t>(Piece{from, id}) & better) |
+                                         (old_piece & ~better));
+        end->score = std::max(end->score, kSum == Sum::kFloat ? static_cast<float>(sum) : sum);
       });
     }
   }
@@ -146,8 +180,8 @@ class Unigram final : public Model {
   // Each piece of the best path and of a rival rounds by at most half a unit in the last place.
   static uint8_t ExponentLimit(std::span<const Node> nodes) {
     double margin = -kImpossible;
-    size_t roundings = nodes.size() - 1;
-    for (size_t at = nodes.size() - 1; at != 0; at = nodes[at].from, ++roundings) {
+    size_t roundings = nodes.back().index;
+    for (size_t at = nodes.size() - 1; at != 0; at = nodes[at].last.from, ++roundings) {
       margin = std::min(margin, nodes[at].score - nodes[at].runner_up);
     }
     constexpr int kExponentOfHalfUnitOne = 151;
@@ -165,6 +199,7 @@ class Unigram final : public Model {
     for (size_t at = nodes.size() - 1; at-- > 0;) {
       double& total = nodes[at].score;
       ForEachPiece(&nodes[at], [&](Node* end, int32_t, double score) {
+        if (score == kImpossible) return;
         const double term = weight(end, score);
         total = std::max(total, term) + std::log1p(std::exp(-std::abs(total - term)));
       });
@@ -173,12 +208,12 @@ class Unigram final : public Model {
       double left = sampler.Uniform();
       Node* chosen = nullptr;
       ForEachPiece(start, [&](Node* end, int32_t id, double score) {
-        if (left < 0) return;
+        if (left < 0 || score == kImpossible) return;
         left -= std::exp(weight(end, score) - start->score);
         chosen = end;
-        end->id = id;
+        end->last.id = id;
       });
-      chosen->from = start - nodes.data();
+      chosen->last.from = start - nodes.data();
       start = chosen;
     }
   }
@@ -187,14 +222,15 @@ class Unigram final : public Model {
     Buffer<Token>& tokens = scratch.tokens;
     const size_t first = tokens.size();
     for (size_t end = nodes.size() - 1, from = 0; end != 0; end = from) {
-      from = nodes[end].from;
-      if (nodes[end].id != unk_id_) {
-        tokens.push_back({nodes[end].id, {nodes[from].offset, nodes[end].offset}});
+      from = nodes[end].last.from;
+      if (nodes[end].last.id != unk_id_) {
+        tokens.push_back({nodes[end].last.id, {nodes[from].offset, nodes[end].offset}});
         continue;
       }
-      while (from != 0 && nodes[from].id == unk_id_) from = nodes[from].from;
+      while (from != 0 && nodes[from].last.id == unk_id_) from = nodes[from].last.from;
       const size_t unknown = tokens.size();
-      AppendUnknown(word, {nodes[from].offset, nodes[end].offset}, end - from, scratch);
+      AppendUnknown(word, {nodes[from].offset, nodes[end].offset},
+                    nodes[end].index - nodes[from].index, scratch);
       std::reverse(tokens.begin() + unknown, tokens.end());
     }
     std::reverse(tokens.begin() + first, tokens.end());
@@ -205,7 +241,7 @@ class Unigram final : public Model {
     const std::string_view text = word.substr(span.begin, span.end - span.begin);
     if (sentencepiece_) {
       if (byte_fallback_) return AppendByteTokens(word, span, byte_ids_, scratch.tokens);
-      const size_t id = scratch.score.for_cache ? scores_.size() + characters : unk_id_;
+      const size_t id = scratch.score.for_cache ? vocabulary_.size() + characters : unk_id_;
       scratch.tokens.push_back({static_cast<int32_t>(id), span});
     } else if (const std::optional<int32_t> id = vocabulary_.Find(text)) {
       scratch.tokens.push_back({*id, span});
@@ -218,7 +254,8 @@ class Unigram final : public Model {
 
   const Vocabulary& vocabulary_;
   PieceTrie trie_;
-  std::vector<double> scores_;
+  std::vector<double> scores_;  // By id + 1, once built, so that no piece has one too.
+  std::vector<float> float_scores_;
   std::array<int32_t, 256> byte_ids_;
   double unknown_score_ = 0;
   int32_t unk_id_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <span>
 #include <string_view>
@@ -50,7 +51,8 @@ class WindowEncoder {
         cells_(workspace.cells<Cell>()),
         cells_before_(workspace.cells_before_chunk) {
     if constexpr (kScored) {
-      scores_ = pipeline_.model->running_scores();
+      scores_ = pipeline_.model->running_scores().exact;
+      float_scores_ = pipeline_.model->running_scores().floats;
       unk_id_ = *tokenizer.info.unk_id;
     }
   }
@@ -115,6 +117,7 @@ class WindowEncoder {
     uint32_t* const cells_before = cells_before_ + first;
     Cell* const cells = cells_.data();
     size_t used = cells_before[i];
+    float sum = scratch_.model.score.sum;
 #pragma GCC unroll 2
     for (; i < count; ++i) {
       __builtin_prefetch(buckets + group.buckets[i + kAhead]);
@@ -126,14 +129,16 @@ class WindowEncoder {
       }
       Cell copy[kSlotCells];
       std::memcpy(copy, slot->cells, sizeof(copy));
+      if constexpr (kScored) {
+        if (IsMarker(window_.bytes[starts[i]])) sum = 0;
+        if (!AddSlotScores(copy, sum)) break;
+        for (Cell& cell : copy) cell &= ~Cell{UINT32_MAX - kIdMask};
+      }
       for (Cell& cell : copy) cell += SpanShift<Cell>(starts[i]);
       std::memcpy(cells + used, copy, sizeof(copy));
-      if (kScored && !AddScores(first + i, {cells + used, found})) [[unlikely]] {
-        EncodeUncached(first + i, first + i + 1);
-        return CopyHits(first, i + 1, count);
-      }
       cells_before[i + 1] = used += found;
     }
+    if (kScored) scratch_.model.score.sum = sum;
     return i;
   }
 
@@ -146,13 +151,13 @@ class WindowEncoder {
     std::string_view bytes = Bytes(chunk, chunk + 1);
     if (scanner_.rules.bert && bytes.ends_with(' ') && bytes.size() > 1) bytes.remove_suffix(1);
     std::span<Cell> cells;
-    if (const auto record = cache_.FindInRing(bucket, key, bytes)) {
+    if (const auto record = cache_.Find(bucket, key, bytes)) {
       cells = Room(chunk, record->size());
       std::ranges::copy(*record, cells.begin());
     } else {
       if (bytes.starts_with(kAddedTokenMarker)) {
         cells = Room(chunk, 1);
-        cells[0] = CellOf<Cell>({IdOfLetters(&bytes[1]), {}, true}, kScored ? UINT8_MAX : 0);
+        cells[0] = CellOf<Cell>({IdOfLetters(&bytes[1]), {}, true});
       } else {
         const Pipeline::Normalized normalized = Normalize(bytes);
         // A chunk that ends with ASCII white space ends its segment, so nothing can follow.
@@ -163,7 +168,7 @@ class WindowEncoder {
         cells = Tokenize(chunk, bytes, normalized.text, for_cache);
         if (!for_cache) return Accept(chunk, chunk + 1, cells);
       }
-      cache_.Insert(bucket, key, bytes, cells);
+      cache_.Insert(bucket, key, bytes, cells, /*filler=*/scores_.size());
     }
     if (kScored && !AddScores(chunk, cells)) return EncodeUncached(chunk, chunk + 1);
     return Accept(chunk, chunk + 1, cells);
@@ -233,20 +238,35 @@ class WindowEncoder {
     uint32_t limit = UINT8_MAX;
     for (Cell& cell : cells) {
       limit = static_cast<uint32_t>(cell) >> kIdBits;
-      size_t id = cell & ((1 << kIdBits) - 1);
+      size_t id = cell & kIdMask;
       if (first_byte != kAddedTokenMarker) [[likely]] {
         if (id >= scores_.size()) [[unlikely]] {
-          for (; id > scores_.size() + 1; --id) sum = static_cast<float>(sum + scores_[unk_id_]);
+          for (; id > scores_.size() + 1; --id) sum += float_scores_[unk_id_];
           id = unk_id_;
         }
-        sum = static_cast<float>(sum + scores_[id]);
+        const float score = float_scores_[id];
+        sum = std::isnan(score) ? static_cast<float>(sum + scores_[id]) : sum + score;
       }
       cell = (cell & ~Cell{UINT32_MAX}) | id;
     }
-    if ((std::bit_cast<uint32_t>(sum) >> 23 & 0xFF) >= limit) return false;
+    if (first_byte != kAddedTokenMarker && ExponentOf(sum) >= limit) return false;
     scratch_.model.score.sum = sum;
     return true;
   }
+
+  // As AddScores() for a slot, without a branch on the count. False, with no harm done, for all
+  // that is not plain: a score that is no float is NaN here, and fails the test of the exponent.
+  bool AddSlotScores(const Cell (&cells)[kSlotCells], float& sum) const {
+    const float* const scores = float_scores_.data();
+    const size_t last = float_scores_.size() - 1;
+    float after = sum;
+    for (const Cell cell : cells) after += scores[std::min<size_t>(cell & kIdMask, last)];
+    if (ExponentOf(after) >= static_cast<uint32_t>(cells[0]) >> kIdBits) return false;
+    sum = after;
+    return true;
+  }
+
+  static uint32_t ExponentOf(float sum) { return std::bit_cast<uint32_t>(sum) >> 23 & 0xFF; }
 
   static int32_t IdOfLetters(const char* letters) {
     int32_t id = 0;
@@ -263,6 +283,7 @@ class WindowEncoder {
   Buffer<Cell>& cells_;
   uint32_t* cells_before_;
   std::span<const double> scores_;
+  std::span<const float> float_scores_;
   size_t unk_id_ = 0;
   size_t chunks_ = 0;
   bool unfinished_ = false;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/status.h"
+#include "tokenize/engine.h"
 #include "tokenize/tokenizer_impl.h"
 
 namespace textmill {
@@ -108,7 +109,9 @@ absl::StatusOr<Tokenizer> Tokenizer::Impl::Build(Definition definition,
   TEXTMILL_RETURN_IF_ERROR(NumberAddedTokens(definition));
   TEXTMILL_RETURN_IF_ERROR(CompleteInfo(options, definition));
   definition.pipeline.cut_rules = definition.pipeline.FindCutRules();
-  return Tokenizer(std::make_shared<const Impl>(std::move(definition), std::move(files)));
+  const auto impl = std::make_shared<const Impl>(std::move(definition), std::move(files));
+  tokenize::WarmCache(*impl);
+  return Tokenizer(impl);
 }
 
 Tokenizer::Impl::Impl(Definition definition, tokenize::ModelFiles source)
