@@ -1,5 +1,8 @@
 #include "cli/line_filter.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "cli/output.h"
@@ -7,6 +10,18 @@
 #include "dataset/paths.h"
 
 namespace textmill::cli {
+namespace {
+
+// Reading what is being written would never end.
+bool IsAlsoOutput(const std::string& path) {
+  struct stat input{};
+  struct stat output{};
+  return (path == "-" ? fstat(STDIN_FILENO, &input) : stat(path.c_str(), &input)) == 0 &&
+         fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) &&
+         input.st_dev == output.st_dev && input.st_ino == output.st_ino;
+}
+
+}  // namespace
 
 void AssumeLines(const Dataset& dataset, ReaderOptions& options) {
   const auto may_be_text = [](const std::string& path) {
@@ -29,6 +44,10 @@ void LineFilter::Declare(Flags& flags) {
 absl::StatusOr<Dataset> LineFilter::Open() {
   if (paths_.empty()) paths_ = {"-"};
   TEXTMILL_ASSIGN_OR_RETURN(Dataset dataset, Dataset::FromPaths(paths_));
+  for (const std::string& path : dataset.paths()) {
+    if (IsAlsoOutput(path))
+      return InvalidArgument(Printable(path), ": the input is also the output");
+  }
   AssumeLines(dataset, options_);
   return dataset;
 }

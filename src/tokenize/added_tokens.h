@@ -16,7 +16,7 @@ namespace textmill::tokenize {
 
 struct AddedToken {
   std::string content;
-  int32_t id = 0;
+  int32_t id = -1;
   bool special = false;
   bool normalized = false;  // It is looked for in the normalized text.
   bool single_word = false;

@@ -214,7 +214,10 @@ class Precompiled final : public Normalizer {
     if (copied == 0) return text;
     writer.Copy(copied, text.size());
     Text result = writer.Finish();
-    result.starts_row = text.starts_row;  // The reference loses count of what it deletes in front.
+    // The reference loses count of what it deletes in front.
+    if (text.row_start != 0 && result.row_start == 0 && !result.empty()) {
+      result.row_start = CharacterLength(result.begin());
+    }
     return result;
   }
 

@@ -37,10 +37,11 @@ bool IsSpaceInToken(char32_t c) { return c == CharacterOfByte(' ') || (TraitsOf(
 
 Pipeline::Normalized Pipeline::Normalize(std::string_view raw, Position position, bool offsets,
                                          Scratch& scratch) const {
-  Text text{.bytes = raw,
-            .origins = offsets ? OriginsOf(raw, scratch.origins) : nullptr,
-            .starts_row = position == Position::kStartOfRow,
-            .continues = position == Position::kContinuation};
+  Text text{
+      .bytes = raw,
+      .origins = offsets ? OriginsOf(raw, scratch.origins) : nullptr,
+      .row_start = position == Position::kStartOfRow && !raw.empty() ? ValidCharLength(raw) : 0,
+      .continues = position == Position::kContinuation};
   const bool may_be_open = !cut_rules.bert;
   bool open_ended = may_be_open && IsOpenEnded(raw);
   size_t free_writer = 0;
@@ -118,13 +119,15 @@ CutRules Pipeline::FindCutRules() const {
   for (const NormalizerPtr& step : normalizers) {
     normalizer_cuts = normalizer_cuts & step->safe_cuts();
   }
-  CutVerdicts verdicts{.undecided = normalizer_cuts};
+  Scratch scratch;
+  const bool marks =
+      Normalize("  a", Position::kContinuation, false, scratch).text.bytes.starts_with(kSpaceMark);
+  CutVerdicts verdicts{.undecided = normalizer_cuts, .spaces_are_marks = marks};
   for (const PreTokenizerPtr& step : pre_tokenizers) step->Judge(verdicts);
   CutRules rules = model->RulesFor(verdicts.maybe_between_words ? Cuts() : verdicts.undecided);
   rules.cuts = rules.cuts | verdicts.between_words;
 
   // A line feed that the normalizers turn into a space is one for the later steps.
-  Scratch scratch;
   if (Normalize("\na", Position::kContinuation, false, scratch).text.bytes != "\na") {
     rules.cuts.Set('\n', rules.cuts.Has(' ') && normalizer_cuts.Has('\n'));
   }

@@ -38,7 +38,8 @@ class Splitter final : public PreTokenizer {
   }
 
   void Judge(CutVerdicts& verdicts) const override {
-    const Cuts safe = verdicts.undecided & pattern_->safe_cuts();
+    Cuts safe = verdicts.undecided & pattern_->safe_cuts();
+    if (verdicts.spaces_are_marks) safe.Set(' ', false);
     const Cuts starting = safe & pattern_->starting_cuts();
     if (!Joins(false, true) && !Joins(true, true) && !(invert_ && Joins(true, false))) {
       verdicts.between_words = verdicts.between_words | starting;
@@ -80,7 +81,7 @@ class MarkSpaces final : public PreTokenizer {
   void Split(const Text& text, TextWriter& writer, Next next) const override {
     writer.Start(text);
     const bool wants_prefix =
-        prefix_ == Prefix::kAlways || (prefix_ == Prefix::kFirst && text.starts_row);
+        prefix_ == Prefix::kAlways || (prefix_ == Prefix::kFirst && text.row_start != 0);
     if (wants_prefix && !text.continues && text.bytes[0] != ' ' && !text.bytes.starts_with(mark_)) {
       writer.Put(mark_, 0);
     }
@@ -104,7 +105,9 @@ class MarkSpaces final : public PreTokenizer {
 
   void Judge(CutVerdicts& verdicts) const override {
     Cuts space;
-    space.Set(' ', verdicts.undecided.Has(' '));
+    space.Set(' ',
+              verdicts.undecided.Has(' ') && (!verdicts.spaces_are_marks || mark_ == kSpaceMark));
+    verdicts.spaces_are_marks |= mark_ != " ";
     if (verdicts.maybe_between_words || (mark_ != kSpaceMark && mark_ != " ")) {
       verdicts.undecided = mark_ == " " ? space : Cuts();
     }

@@ -18,6 +18,7 @@ struct CutVerdicts {
   Cuts between_words;
   Cuts undecided;
   bool maybe_between_words = false;  // Whether the undecided ones are depends on the text before.
+  bool spaces_are_marks = false;     // What a space has become is no white space.
 };
 
 class PreTokenizer {

@@ -26,7 +26,7 @@ struct Text {
   std::string_view bytes;
   const Span* origins = nullptr;  // One for each byte, or null if nobody asked for offsets.
   Traits traits = ~Traits{0};     // At least the flags that its characters have.
-  bool starts_row = false;
+  size_t row_start = 0;    // How many of its first bytes stem from the row's first character.
   bool continues = false;  // It is the rest of a text whose start was encoded apart.
 
   size_t size() const { return bytes.size(); }
@@ -39,7 +39,7 @@ struct Text {
     return {{begin() + from, to - from},
             origins ? origins + from : nullptr,
             traits,
-            starts_row && from == 0,
+            std::clamp(row_start, from, to) - from,
             continues && from == 0};
   }
 };
@@ -50,7 +50,7 @@ class TextWriter {
   // `source` must stay as it is until Finish().
   void Start(const Text& source) {
     source_ = &source;
-    starts_row_ = source.starts_row;
+    row_start_ = 0;
     bytes_.clear();
     origins_.clear();
   }
@@ -58,7 +58,8 @@ class TextWriter {
   // Bytes [from, to) of the source.
   void Copy(size_t from, size_t to) {
     if (from == to) return;
-    NoteSource(from);
+    if (from < source_->row_start)
+      row_start_ = bytes_.size() + std::min(to, source_->row_start) - from;
     bytes_.append({source_->begin() + from, to - from});
     if (source_->origins) origins_.append({source_->origins + from, to - from});
   }
@@ -66,13 +67,11 @@ class TextWriter {
   // New text that stands for the source's character at `offset`.
   void Put(std::string_view text, size_t offset) {
     if (text.empty()) return;
-    NoteSource(offset);
     bytes_.append(text);
     NoteOrigin(offset);
   }
 
   void Put(char32_t c, size_t offset) {
-    NoteSource(offset);
     bytes_.reserve(bytes_.size() + 4);
     bytes_.resize(EncodeUtf8(c, bytes_.end()) - bytes_.data());
     NoteOrigin(offset);
@@ -82,7 +81,7 @@ class TextWriter {
     return {{bytes_.data(), bytes_.size()},
             source_->origins ? origins_.data() : nullptr,
             ~Traits{0},
-            starts_row_,
+            row_start_,
             source_->continues};
   }
 
@@ -91,17 +90,14 @@ class TextWriter {
   Buffer<Span>& origins() { return origins_; }
 
  private:
-  void NoteSource(size_t offset) {
-    if (bytes_.empty() && offset != 0) starts_row_ = false;
-  }
-
   void NoteOrigin(size_t offset) {
+    if (offset < source_->row_start) row_start_ = bytes_.size();
     if (source_->origins == nullptr) return;
     while (origins_.size() < bytes_.size()) origins_.push_back(source_->origins[offset]);
   }
 
   const Text* source_ = nullptr;
-  bool starts_row_ = false;
+  size_t row_start_ = 0;
   Buffer<char> bytes_;
   Buffer<Span> origins_;
 };

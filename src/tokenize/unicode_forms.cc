@@ -114,6 +114,13 @@ class UnicodeForm final : public Normalizer {
     return writer.Finish();
   }
 
+  Cuts safe_cuts() const override {
+    // With U+0338 these become characters that are no punctuation.
+    Cuts cuts = Cuts::All();
+    for (const char c : {'<', '=', '>'}) cuts.Set(c, !composed_);
+    return cuts;
+  }
+
  private:
   bool compatible_;
   bool composed_;

@@ -20,6 +20,11 @@ TEST_F(FiltersTest, CleanAndEncodeGiveTheReferenceRows) {
             Output("cut -f 2 expected.tsv"));
 }
 
+TEST_F(FiltersTest, RefuseToReadWhatTheyWrite) {
+  EXPECT_THAT(Output("echo a >a.txt; textmill clean a.txt 2>&1 >>a.txt || cat a.txt"),
+              HasSubstr("a.txt: the input is also the output\na\n"));
+}
+
 TEST_F(FiltersTest, GiveOneLineForEachLine) {
   const struct {
     std::string_view script, expected;

@@ -56,6 +56,44 @@ TEST(TokenizerTest, AFolderSerializesWithItsSettings) {
   EXPECT_NE(copy.Fingerprint(), Must(Tokenizer::FromBytes(ToyVocabulary())).Fingerprint());
 }
 
+TEST(TokenizerTest, TheFilesBesideAVocabularyAreFollowedOrRefused) {
+  const struct {
+    std::string_view name, content, message;
+  } cases[] = {
+      {"tokenizer_config.json", R"({"model_max_length": 1000000000000000019884624838656})",
+       "no error"},
+      {"tokenizer_config.json", R"({"model_max_length": Infinity, "never_split": null})",
+       "no error"},
+      {"tokenizer_config.json", R"({"tokenizer_class": "EsmTokenizer"})", "\"EsmTokenizer\""},
+      {"tokenizer_config.json", R"({"never_split": ["a.b"]})", "never_split"},
+      {"special_tokens_map.json", R"({"cls_token": "<cls>"})", "lacks the cls_token"},
+      {"added_tokens.json", R"({"zz": 90})", "said to have id 90"},
+  };
+  for (const auto& [name, content, message] : cases) {
+    const TempDir folder;
+    folder.Write("vocab.txt", ToyVocabulary());
+    folder.Write(name, content);
+    EXPECT_THAT(ErrorOf(Tokenizer::Load(folder.path())), HasSubstr(std::string(message)));
+  }
+}
+
+TEST(TokenizerTest, ATransformersFolderNeedsMoreThanItsModelFile) {
+  const TempDir folder;
+  const std::string file = folder.Write("spiece.model", ToySentencePieceFile(1, false, true));
+  EXPECT_EQ(ErrorOf(Tokenizer::Load(folder.path())), "no error");
+  folder.Write("tokenizer_config.json", "{}");
+  EXPECT_THAT(ErrorOf(Tokenizer::Load(folder.path())), HasSubstr("Save a tokenizer.json"));
+  EXPECT_EQ(ErrorOf(Tokenizer::Load(file)), "no error");
+}
+
+TEST(TokenizerTest, EachTextOfAPairGetsItsEos) {
+  const std::string file = ToySentencePieceFile(1, false, true);
+  const Tokenizer tokenizer = Must(Tokenizer::FromBytes(file, {.add_eos = true}));
+  Ids parts;
+  for (const RowPart& part : tokenizer.info().pair) parts.push_back(part.id);
+  EXPECT_THAT(parts, ElementsAre(RowPart::kFirstText, 2, RowPart::kSecondText, 2));
+}
+
 TEST(TokenizerTest, TheFirstSerializedFormatOpens) {
   const auto part = [](const std::string& text) {
     return static_cast<char>(text.size()) + std::string(7, '\0') + text;

@@ -38,6 +38,8 @@ def refusal(name: str, wanted: str, given: object) -> Error:
 def _plain(value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):
+        return np.dtype(value).name
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, set | frozenset):

@@ -13,7 +13,12 @@ _MODEL_FILES = (
     "spm.model",
     "sentencepiece.bpe.model",
 )
-_SETTINGS_FILES = ("added_tokens.json", "special_tokens_map.json", "tokenizer_config.json")
+_SETTINGS_FILES = (
+    "added_tokens.json",
+    "special_tokens_map.json",
+    "tokenizer_config.json",
+    "config.json",
+)
 
 
 def fetch_tokenizer(name: str, **hub_options: Any) -> str:

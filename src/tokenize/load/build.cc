@@ -19,6 +19,7 @@ absl::Status NumberAddedTokens(Definition& definition) {
   size_t next_id = vocabulary.size();
   for (AddedToken& token : definition.added_tokens) {
     if (token.content.empty()) continue;
+    const int32_t stated_id = token.id;
     if (!IsValidUtf8(token.content)) {
       return InvalidArgument("the added token ", Quote(token.content), " is not UTF-8");
     }
@@ -29,6 +30,10 @@ absl::Status NumberAddedTokens(Definition& definition) {
       token.id = *id;
     } else {
       token.id = static_cast<int32_t>(next_id++);
+    }
+    if (stated_id >= 0 && stated_id != token.id) {
+      return InvalidArgument("the added token ", Quote(token.content), " is said to have id ",
+                             stated_id, ", but by its place it has ", token.id);
     }
     tokens[token.content] = token;
   }
@@ -61,18 +66,26 @@ void FindSpecialIds(Definition& definition) {
   if (!info.eos_id) info.eos_id = find("eos_token", {"</s>", "<|endoftext|>"});
 }
 
-// Makes `id` the first or the last part of both templates, or takes it from there.
-absl::Status SetEdgeToken(std::optional<bool> wanted, std::optional<int32_t> id, bool first,
+// Puts `id` before, or after, each text of both templates, or takes it from there.
+absl::Status SetEdgeToken(std::optional<bool> wanted, std::optional<int32_t> id, bool before,
                           TokenizerInfo& info) {
   if (wanted == true && !id) {
-    return InvalidArgument(first ? "add_bos" : "add_eos",
+    return InvalidArgument(before ? "add_bos" : "add_eos",
                            " is set, but the model has no such token");
   }
-  if (!wanted || !id) return absl::OkStatus();
+  if (!wanted || !id ||
+      *wanted == ((before ? info.single.front() : info.single.back()).id == *id)) {
+    return absl::OkStatus();
+  }
   for (RowTemplate* parts : {&info.single, &info.pair}) {
-    const auto edge = first ? parts->begin() : parts->end() - 1;
-    if (*wanted == (edge->id == *id)) continue;
-    *wanted ? parts->insert(edge + !first, {*id, edge->type_id}) : parts->erase(edge);
+    RowTemplate changed;
+    for (const RowPart& part : *parts) {
+      const bool add = *wanted && part.id < 0;
+      if (add && before) changed.push_back({*id, part.type_id});
+      if (*wanted || part.id != *id) changed.push_back(part);
+      if (add && !before) changed.push_back({*id, part.type_id});
+    }
+    *parts = std::move(changed);
   }
   return absl::OkStatus();
 }
@@ -86,7 +99,9 @@ absl::Status CompleteInfo(const TokenizerOptions& options, Definition& definitio
       std::ranges::find(info.single, RowPart::kFirstText, &RowPart::id) - info.single.begin();
   info.suffix_tokens = info.single.size() - info.prefix_tokens - 1;
   // Only encoders take type ids, and their templates both separate and end the texts.
-  const bool typed = info.pair.back().id >= 0 && info.pair.back().type_id != 0;
+  const auto are_texts = [](const RowPart& a, const RowPart& b) { return a.id < 0 && b.id < 0; };
+  const bool typed = info.pair.back().id >= 0 && info.pair.back().type_id != 0 &&
+                     std::ranges::adjacent_find(info.pair, are_texts) == info.pair.end();
   info.token_type_ids = definition.config.token_type_ids.value_or(typed);
   return absl::OkStatus();
 }

@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -21,6 +23,15 @@ void ReadSettings(const JsonNode& root, Config& config) {
     config.special_tokens[name + "_token"] =
         (token.Is<std::string_view>() ? token : token["content"]).Text();
   }
+  if (const JsonNode more = root["additional_special_tokens"]) {
+    for (const JsonNode& token : more.Items()) {
+      config.more_special_tokens.push_back(
+          (token.Is<std::string_view>() ? token : token["content"]).Text());
+    }
+  }
+  if (!root["do_basic_tokenize"].FlagOr(true)) config.beyond_bert = "do_basic_tokenize false";
+  if (root["never_split"] && !root["never_split"].Items().empty())
+    config.beyond_bert = "never_split";
   config.lowercase = root["do_lower_case"].IfPresent<bool>();
   config.strip_accents = root["strip_accents"].IfPresent<bool>();
   config.space_out_ideographs = root["tokenize_chinese_chars"].IfPresent<bool>();
@@ -46,7 +57,10 @@ absl::StatusOr<Config> ReadConfig(const ModelFiles& files) {
   Config config;
   for (size_t index = 0; index < files.configs.size(); ++index) {
     if (files.configs[index].empty()) continue;
-    const absl::Status status = Reading(files.configs[index], [&](const JsonNode& root) {
+    // transformers writes "no limit" in ways that are not JSON, or too large for its numbers.
+    std::string text = files.configs[index];
+    RE2::GlobalReplace(&text, R"((max_len(?:gth)?"\s*:\s*)(?:Infinity|\d{19,}))", R"(\1null)");
+    const absl::Status status = Reading(text, [&](const JsonNode& root) {
       (index == 0 ? ReadAddedTokenIds : ReadSettings)(root, config);
     });
     if (!status.ok()) return At(Concat(ModelFiles::kConfigNames[index], " beside it"), status);

@@ -24,6 +24,8 @@ struct Config {
   std::optional<bool> space_out_ideographs;
   std::optional<bool> token_type_ids;
   std::string tokenizer_class;
+  std::string beyond_bert;  // The name of a setting that makes a vocab.txt mean more than BERT's.
+  Strings more_special_tokens;
   std::map<std::string, std::string> special_tokens;  // By role, such as "pad_token".
   std::map<int64_t, AddedToken> added_tokens;
 

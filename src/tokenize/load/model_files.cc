@@ -23,7 +23,16 @@ absl::StatusOr<fs::path> ModelFileIn(const fs::path& folder) {
                          "spiece.model",   "spm.model", "sentencepiece.bpe.model"};
   std::error_code ignored;
   for (const std::string& name : names) {
-    if (fs::exists(folder / name, ignored)) return folder / name;
+    if (!fs::exists(folder / name, ignored)) continue;
+    // transformers puts steps of its own around a .model: other ids, lower-casing, special tokens.
+    if (name.ends_with(".model") && (fs::exists(folder / "tokenizer_config.json", ignored) ||
+                                     fs::exists(folder / "config.json", ignored))) {
+      return absl::UnimplementedError(Concat(Printable(folder.string()),
+                                             ": the model may not take the plain ids of its ", name,
+                                             ". Save a tokenizer.json there with transformers, or "
+                                             "name that file itself for those ids"));
+    }
+    return folder / name;
   }
   return absl::NotFoundError(
       Concat(Printable(folder.string()), ": the folder has none of ", QuoteList(names)));
@@ -53,6 +62,11 @@ absl::StatusOr<ModelFiles> ModelFiles::Read(const std::string& path,
   std::error_code ignored;
   if (fs::is_directory(file, ignored)) {
     TEXTMILL_ASSIGN_OR_RETURN(file, ModelFileIn(file));
+  }
+  if (!fs::exists(file, ignored) && !ignored && !file.has_extension()) {
+    return absl::NotFoundError(
+        Concat(Printable(path),
+               ": No such file or directory. A model from a hub must be downloaded first"));
   }
   TEXTMILL_ASSIGN_OR_RETURN(std::string content, ReadFile(file.string(), kLargestModelFile));
   if (content.starts_with(kMagic)) return FromBytes(content, options);

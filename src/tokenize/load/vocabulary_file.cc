@@ -28,6 +28,28 @@ absl::StatusOr<Vocabulary> ReadPieces(std::string_view text) {
   return Vocabulary::Of(std::move(entries));
 }
 
+// Other tokenizers keep their pieces in a vocab.txt too.
+absl::Status CheckIsBert(const Config& config) {
+  static constexpr std::string_view kLikeBert[] = {"",
+                                                   "Bert",
+                                                   "ConvBert",
+                                                   "DPRContextEncoder",
+                                                   "DPRQuestionEncoder",
+                                                   "DistilBert",
+                                                   "Electra",
+                                                   "LayoutLM",
+                                                   "Lxmert",
+                                                   "MPNet",
+                                                   "MobileBert",
+                                                   "RetriBert",
+                                                   "SqueezeBert"};
+  const std::string_view name = config.tokenizer_class;
+  const bool known = std::ranges::count(kLikeBert, name.substr(0, name.find("Tokenizer"))) != 0;
+  if (known && config.beyond_bert.empty()) return absl::OkStatus();
+  return absl::UnimplementedError(Concat(known ? config.beyond_bert : Quote(name),
+                                         ", which tokenizer_config.json names, is not supported"));
+}
+
 // An uncased vocabulary may have stray capitals: SciBERT's are in one piece of 200.
 bool IsCased(const Vocabulary& vocabulary) {
   const auto is_piece = [&](char c) { return vocabulary.Find({&c, 1}).has_value(); };
@@ -56,6 +78,7 @@ absl::StatusOr<Definition> ReadVocabularyFile(const ModelFiles& files) {
   Definition definition;
   TEXTMILL_ASSIGN_OR_RETURN(definition.config, ReadConfig(files));
   const Config& config = definition.config;
+  TEXTMILL_RETURN_IF_ERROR(CheckIsBert(config));
   TEXTMILL_ASSIGN_OR_RETURN(Vocabulary pieces, ReadPieces(WithoutByteOrderMark(files.model)));
   Pipeline& pipeline = definition.pipeline;
   pipeline.vocabulary = std::make_unique<Vocabulary>(std::move(pieces));
@@ -81,8 +104,17 @@ absl::StatusOr<Definition> ReadVocabularyFile(const ModelFiles& files) {
   special("mask_token", "[MASK]");
   const std::optional<int32_t> cls = special("cls_token", "[CLS]");
   const std::optional<int32_t> sep = special("sep_token", "[SEP]");
+  if ((config.special_tokens.contains("cls_token") && !cls) ||
+      (config.special_tokens.contains("sep_token") && !sep)) {
+    return InvalidArgument("it lacks the cls_token or the sep_token that the files beside it name");
+  }
   if (cls && sep) SetBertTemplates(*cls, *sep, config.tokenizer_class.starts_with("MPNet"), info);
-  for (const auto& [id, token] : config.added_tokens) definition.added_tokens.push_back(token);
+  for (const auto& [id, token] : config.added_tokens) {
+    definition.added_tokens.emplace_back(token).id = static_cast<int32_t>(id);
+  }
+  for (const std::string& token : config.more_special_tokens) {
+    definition.added_tokens.push_back({.content = token, .special = true});
+  }
 
   BertSteps steps;
   const std::optional<bool> lowercase =

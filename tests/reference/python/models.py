@@ -168,6 +168,20 @@ VARIANTS = {
         "bert-base-cased",
         normalizers("NFD") | pre_tokenizers("Whitespace", step("Digits", individual_digits=False)),
     ),
+    "marks-then-split": (
+        "bert-base-cased",
+        normalizers("NFC") | pre_tokenizers(metaspace(split=False), "BertPreTokenizer"),
+    ),
+    "replace-then-split": (
+        "bert-base-cased",
+        normalizers(replace("▁", String=" ")) | pre_tokenizers("WhitespaceSplit"),
+    ),
+    "composed": ("bert-base-cased", normalizers("NFC")),
+    "first-after-split": (
+        "t5",
+        normalizers("NFKC", step("Strip", strip_left=True, strip_right=False))
+        | pre_tokenizers("BertPreTokenizer", metaspace("first")),
+    ),
     "delimiters": (
         "bert-base-cased",
         pre_tokenizers(

@@ -1,0 +1,63 @@
+"""Runs clang-tidy on all that the given build folders compile.
+
+Most of its time goes to the system's headers, so the files of a folder that share their flags are
+read as one unit. Names in anonymous namespaces must therefore differ within a folder.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+UNITS = ROOT / "build/tidy"
+
+
+def stands_alone(path):
+    """C, a program's main(), or a file that Highway compiles several times over."""
+    text = path.read_text(encoding="utf-8")
+    return path.suffix == ".c" or "int main(" in text or "HWY_TARGET_INCLUDE" in text
+
+
+def groups_of(build_folders):
+    groups = defaultdict(list)
+    seen = set()
+    for folder in build_folders:
+        for entry in json.loads(Path(folder, "compile_commands.json").read_bytes()):
+            path = Path(entry["file"])
+            if (
+                path in seen
+                or not path.is_relative_to(ROOT)
+                or path.relative_to(ROOT).parts[0].startswith("build")
+            ):
+                continue
+            seen.add(path)
+            words = shlex.split(entry["command"])
+            flags = tuple(words[1 : words.index("-o")])
+            groups[path if stands_alone(path) else path.parent, flags].append(path)
+    return sorted(groups.items(), key=lambda group: -len(group[1]))
+
+
+def check(group):
+    (place, flags), paths = group
+    unit = paths[0]
+    if len(paths) > 1:
+        unit = UNITS / paths[0].relative_to(ROOT)
+        unit.parent.mkdir(parents=True, exist_ok=True)
+        lines = (f'#include "{path}"  // NOLINT(bugprone-suspicious-include)\n' for path in paths)
+        unit.write_text("".join(lines), encoding="utf-8")
+    # The compiler's own warnings are the build's to report, file by file.
+    command = ["clang-tidy-19", "--quiet", unit, "--", *flags, "-w"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(f"clang-tidy: {place}\n{result.stdout}{result.stderr}", flush=True)
+    return result.returncode == 0
+
+
+if __name__ == "__main__":
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        sys.exit(0 if all(list(pool.map(check, groups_of(sys.argv[1:])))) else 1)
