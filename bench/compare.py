@@ -88,7 +88,6 @@ def print_row(cells: list[str]) -> None:
 
 def run_work(work: Work, rounds: int) -> None:
     settings = work.settings()
-    megabytes = Path(settings.get("FILE") or settings["ROWS"]).stat().st_size / 1e6
     differing = compare_rows(work, settings)
     able = [each for each in work.contenders if differing.get(each.name, ()) is not None]
     runs: dict[str, list[Figures]] = {contender.name: [] for contender in able}
@@ -102,10 +101,17 @@ def run_work(work: Work, rounds: int) -> None:
         if contender.name not in runs:
             print_row([contender.name, "cannot load it"])
             continue
+        if contender.shown:
+            for name in contender.shown:
+                value = median(run[name] for run in runs[contender.name])
+                print_row([f"{contender.name}: {name} = {value:.3g}"])
+            continue
+        own = settings | contender.settings
+        megabytes = Path(own.get("FILE") or own["ROWS"]).stat().st_size / 1e6
         cells = [contender.name, *figure_cells(runs[contender.name], megabytes)]
         if contender is not able[0]:
             pairs = list(zip(runs[contender.name], first, strict=True))
-            if any(
+            if "ROWS" not in contender.settings and any(
                 run.get("tokens", ours.get("tokens")) != ours.get("tokens") for run, ours in pairs
             ):
                 sys.exit(f"{work.name}: {contender.name} gave another number of tokens")

@@ -22,6 +22,7 @@ class Contender:
     environment: dict[str, str] = field(default_factory=dict)
     cores: int = 1
     gives_rows: bool = False
+    shown: tuple[str, ...] = ()  # Figures of its own, in place of the usual ones.
     # The work's first contender must be at least, or at most, this many times as fast.
     at_least: float | None = None
     at_most: float | None = None

@@ -54,6 +54,21 @@ def queries() -> str:
     return lines_file("queries.txt", lambda: dict.fromkeys(fitting))
 
 
+def one_long_row(kind: str, size: int) -> str:
+    """A row of `size` bytes that is one word to most tokenizers."""
+
+    def text() -> list[str]:
+        if kind == "Chinese":
+            letters = [
+                c for row in rows("multilingual")[:1997] for c in row if "\u4e00" <= c <= "\u9fff"
+            ]
+            return ["".join(random.Random(1).choices(letters, k=size // 3))]
+        unit = {"one letter": "a", "spaces": " ", "marks": "\u0301\u0323"}[kind]
+        return [unit * (size // len(unit.encode()))]
+
+    return lines_file(f"{kind}-{size}.txt", text)
+
+
 def csv_file(name: str, texts: Iterable[str]) -> str:
     def write(path: Path) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:

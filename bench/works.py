@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import inputs
 from contenders import BUILD, Contender, cpp, program, python
@@ -21,6 +22,8 @@ SENTENCEPIECE, NANOTOKEN, GIGATOKEN, TOKIE, SNAPTOKENS = (
     python(name, f"tokenizer_calls.{name}")
     for name in ("sentencepiece", "nanotoken", "gigatoken", "tokie", "snaptokens")
 )
+
+GOROUTINE_FIGURES = ("p99_us", "rss_early_mb", "rss_late_mb", "os_threads")
 
 Source = Callable[[], str]
 
@@ -117,6 +120,42 @@ def tokenizer_works() -> Iterator[Work]:
     )
 
 
+def long_row_works() -> Iterator[Work]:
+    """Ten times the text should take about ten times as long, so a row's lead is near 10."""
+    models = {"BERT": BERT, "T5 .model": model("t5-spiece.model"), "XLM-R": inputs.xlm_roberta}
+    models |= {
+        "GPT-2": model("gpt2-tokenizer.json"),
+        "Mistral .model": model("mistral-v1-tokenizer.model"),
+    }
+
+    def settings(kind: str, tokenizer: Source) -> dict[str, str]:
+        inputs.one_long_row(kind, 10**7)
+        return text_settings(partial(inputs.one_long_row, kind, 10**6), tokenizer, RAGGED)
+
+    for (name, tokenizer), kind in product(
+        models.items(), ("one letter", "spaces", "marks", "Chinese")
+    ):
+        large = cpp("BM_Encode", "textmill, 10 MB", ROWS=str(inputs.FOLDER / f"{kind}-{10**7}.txt"))
+        contenders = [cpp("BM_Encode", "textmill, 1 MB"), replace(large, at_most=20)]
+        yield Work(f"One long row ({name}), {kind}", partial(settings, kind, tokenizer), contenders)
+
+
+def goroutines() -> Work:
+    go = program("textmill, Go", "bench/go")
+    return Work(
+        "1,000 goroutines on BERT and GPT-2, 60-byte queries",
+        lambda: (
+            text_settings(inputs.queries, BERT, RAGGED)
+            | {"TOKENIZER_2": model("gpt2-tokenizer.json")()}
+        ),
+        [
+            replace(
+                go, command=[*go.command, "-goroutines", "1000"], cores=2, shown=GOROUTINE_FIGURES
+            )
+        ],
+    )
+
+
 def clean_settings(preset: str) -> dict[str, str]:
     return {
         "CLEAN": json.dumps({"preset": preset}),
@@ -187,4 +226,4 @@ def dataset_works() -> Iterator[Work]:
 
 
 def all_works() -> list[Work]:
-    return [*tokenizer_works(), *dataset_works()]
+    return [*tokenizer_works(), *long_row_works(), goroutines(), *dataset_works()]

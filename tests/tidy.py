@@ -15,12 +15,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 UNITS = ROOT / "build/tidy"
+LONE_MARKS = ("int main(", "HWY_TARGET_INCLUDE", "sentencepiece_processor.h")
 
 
 def stands_alone(path):
-    """C, a program's main(), or a file that Highway compiles several times over."""
+    """C, a main(), what Highway compiles several times over, or what clashes with Abseil."""
     text = path.read_text(encoding="utf-8")
-    return path.suffix == ".c" or "int main(" in text or "HWY_TARGET_INCLUDE" in text
+    return path.suffix == ".c" or any(mark in text for mark in LONE_MARKS)
 
 
 def groups_of(build_folders):

@@ -24,6 +24,7 @@ def polars_cleaning(column: str) -> Any:
 
 def textmill_clean() -> Call:
     import pyarrow
+
     import textmill
 
     return Call(

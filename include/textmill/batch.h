@@ -66,7 +66,6 @@ struct Field {
 
   // Takes over `values`. With no `shape` the field is a vector.
   template <class T>
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): `name` is moved.
   static Field Of(std::string name, Buffer<T> values, std::initializer_list<size_t> shape = {}) {
     Field field{.name = std::move(name), .dtype = DTypeOf<T>()};
     field.shape[0] = static_cast<int64_t>(values.size());

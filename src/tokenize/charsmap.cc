@@ -266,7 +266,8 @@ class SentencePiece final : public Normalizer {
       if (started && !has_user_symbols_) {
         const size_t plain_end = EndOfPlainText(text, offset);
         if (plain_end != offset) after_space = false;
-        if ((offset = plain_end) == text.size()) break;
+        offset = plain_end;
+        if (offset == text.size()) break;
       }
       const RuleTable::Rule rule = RuleAt(text, offset);
       length = rule.length != 0 ? rule.length : CharacterLength(text.begin() + offset);

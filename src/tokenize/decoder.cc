@@ -116,6 +116,7 @@ std::string Decoder::Repaired(std::string_view bytes) const {
   } else {
     for (size_t offset = 0; offset < bytes.size();) {
       UChar32 c = 0;
+      // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): ICU's macro.
       U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(bytes.data()), offset, bytes.size(), c);
       AppendUtf8(c, out);
     }

@@ -99,9 +99,9 @@ class SpaceRun final : public Pattern {
   std::string_view alphabet() const override { return " "; }
 };
 
-class Character final : public Pattern {
+class OneCharacter final : public Pattern {
  public:
-  explicit Character(Traits traits) : traits_(traits) {}
+  explicit OneCharacter(Traits traits) : traits_(traits) {}
 
   Match Find(std::string_view text, size_t from) const override {
     Scanner scanner(text, from);
@@ -203,7 +203,7 @@ size_t LeaveSpaceForNextWord(std::string_view text, Match run) {
 }
 
 PatternPtr LiteralPattern(std::string text) { return std::make_unique<Literal>(std::move(text)); }
-PatternPtr CharacterPattern(Traits traits) { return std::make_unique<Character>(traits); }
+PatternPtr CharacterPattern(Traits traits) { return std::make_unique<OneCharacter>(traits); }
 PatternPtr WordOrSymbolsPattern() { return std::make_unique<WordOrSymbols>(); }
 PatternPtr Gpt2Pattern() { return std::make_unique<Gpt2>(); }
 

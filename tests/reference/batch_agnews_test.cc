@@ -18,7 +18,7 @@ Tokenizer SciBert() {
   return Must(Tokenizer::Load(DataPath("tokenizers/scibert-uncased-vocab.txt")));
 }
 
-Cleaner Ascii() { return Must(Cleaner::Create({.preset = CleanPreset::kAscii})); }
+Cleaner OriginalCleaner() { return Must(Cleaner::Create({.preset = CleanPreset::kAscii})); }
 
 RowOptions AgNewsColumns() {
   return Must(OptionsFromJson<RowOptions>(R"({"header": false, "text": [2, 3], "label": 1})"));
@@ -80,8 +80,9 @@ TEST(BatchReferenceTest, SplitsAreScikitLearns) {
 }
 
 TEST(BatchReferenceTest, BatchesAreTheOriginals) {
-  const Loader loader = Must(Loader::Create(
-      AgNews(), SciBert(), Ascii(), {AgNewsColumns(), {.shuffle = false, .num_samples = 70}}));
+  const Loader loader =
+      Must(Loader::Create(AgNews(), SciBert(), OriginalCleaner(),
+                          {AgNewsColumns(), {.shuffle = false, .num_samples = 70}}));
   const std::unique_ptr<Epoch> epoch = Must(loader.Start());
   const auto check = [&](Json record) {
     const Batch batch = Must(epoch->Next()).value();
@@ -102,8 +103,8 @@ TEST(BatchReferenceTest, PreparedAgNewsHasThePublishedSums) {
   RowOptions columns = AgNewsColumns();
   columns.keep_text = true;
   const TempDir out;
-  const PrepareSummary summary =
-      Must(Prepare(AgNews(), SciBert(), Ascii(), out.path(), {columns, {}, {.threads = 2}}));
+  const PrepareSummary summary = Must(
+      Prepare(AgNews(), SciBert(), OriginalCleaner(), out.path(), {columns, {}, {.threads = 2}}));
   EXPECT_EQ(summary.tokens, 290287);
   EXPECT_THAT(summary.rows_by_class, ::testing::ElementsAre(1900, 1900, 1900, 1900));
 

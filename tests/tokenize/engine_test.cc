@@ -7,12 +7,12 @@
 namespace textmill {
 namespace {
 
-struct Case {
+struct ToyModel {
   std::string name;
   std::string file;
 };
 
-std::vector<Case> Cases() {
+std::vector<ToyModel> ToyModels() {
   const std::string added = R"([{"content":"[SEP]","special":true},
       {"content":"<mask>","special":true,"lstrip":true}])";
   const std::string byte_level = R"({"type":"ByteLevel","add_prefix_space":false})";
@@ -25,7 +25,7 @@ std::vector<Case> Cases() {
   };
   const auto json = [&](const char* name, ToyJson file) {
     file.added_tokens = added;
-    return Case{name, file.Text()};
+    return ToyModel{name, file.Text()};
   };
   return {
       {"Bert", ToyVocabulary()},
@@ -69,7 +69,7 @@ Tokenizer Uncut(const std::string& file) {
   return tokenizer;
 }
 
-class EngineTest : public testing::TestWithParam<Case> {
+class EngineTest : public testing::TestWithParam<ToyModel> {
  protected:
   EngineTest() {
     std::mt19937 random(7);
@@ -114,7 +114,7 @@ TEST_P(EngineTest, ReadsNothingPastAText) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(, EngineTest, testing::ValuesIn(Cases()),
+INSTANTIATE_TEST_SUITE_P(, EngineTest, testing::ValuesIn(ToyModels()),
                          [](const auto& test) { return test.param.name; });
 
 TEST(ChunkCacheTest, GivesTheSameIdsAfterItHasOverflowed) {

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import regex
-import table_writer
 import tokenizers
 from tokenizers import AddedToken, Regex, models, normalizers, pre_tokenizers
+
+import table_writer
 
 CHARACTERS = [chr(c) for c in range(table_writer.CODE_POINTS) if not 0xD800 <= c <= 0xDFFF]
 HANGUL_SYLLABLES = range(0xAC00, 0xD7A4)

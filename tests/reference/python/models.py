@@ -5,6 +5,7 @@ import os
 
 import huggingface_hub
 import tokenizers
+
 from texts import DATA
 
 FOLDER = DATA / "tokenizers"
@@ -89,7 +90,10 @@ TABLE = file_of("t5")["normalizer"]
 SQUEEZE = replace(" ", Regex=" {2,}")
 WORDS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|"
 REST = r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-CASED_WORDS = r"[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+(?i:'s|'t|'ll)?|\p{Lu}+|\d{1,3}"
+CASED_WORDS = (
+    r"[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+"
+    r"(?i:'s|'t|'ll)?|\p{Lu}+|\d{1,3}"
+)
 BYTES = byte_level(regex=False)
 
 # Each is a published file, with the steps of another family of models.

@@ -3,9 +3,10 @@
 import itertools
 import json
 
-import models
 import pyarrow
 import pytest
+
+import models
 import textmill as tm
 
 CASES = [json.loads(line) for line in (models.FOLDER / "cases.jsonl").read_bytes().splitlines()]

@@ -4,11 +4,12 @@ import collections
 import math
 import random
 
-import models
 import pytest
 import sentencepiece
-import texts
+
+import models
 import textmill as tm
+import texts
 from test_tokenizers import assert_same
 
 

@@ -3,12 +3,13 @@
 import itertools
 import random
 
-import models
 import numpy as np
 import pytest
-import texts
-import textmill as tm
 import tokenizers
+
+import models
+import textmill as tm
+import texts
 
 
 def flat(rows):
@@ -29,9 +30,14 @@ def assert_same(batch, field, expected, inputs):
 
 
 def with_true_offsets(reference, rows):
-    """The reference shifts its offsets after characters that its table deletes at a text's start."""
+    """The reference shifts its offsets after deleted controls, and bytes that have no token."""
     if '"Precompiled"' not in reference.to_str():
-        return rows
+        if reference.token_to_id("Ġ") is None:
+            return rows
+        spell = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
+        lacking = {c for c in spell.alphabet() if reference.token_to_id(c) is None}
+        spelled = ("".join(part for part, _ in spell.pre_tokenize_str(row)) for row in rows)
+        return [row for row, text in zip(rows, spelled, strict=True) if lacking.isdisjoint(text)]
     deleted = {c for c in map(chr, range(0xA0)) if not reference.normalizer.normalize_str(c)}
     return [row for row in rows if deleted.isdisjoint(row)]
 
