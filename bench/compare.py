@@ -66,6 +66,15 @@ def verdict(contender: Contender, lead: float, exact: bool) -> str:
     return ""
 
 
+def memory_verdict(contender: Contender, pairs: list[tuple[Figures, Figures]]) -> str:
+    if not contender.memory_times:
+        return ""
+    met = all(
+        run["memory_bytes"] >= contender.memory_times * ours["memory_bytes"] for run, ours in pairs
+    )
+    return f"; 1/{contender.memory_times:g} of its memory: {'met' if met else 'MISSED'}"
+
+
 def figure_cells(runs: list[Figures], megabytes: float) -> list[str]:
     def cell(name: str, scale: float, invert: bool = False) -> str:
         if any(name not in run for run in runs):
@@ -119,7 +128,8 @@ def run_work(work: Work, rounds: int) -> None:
             wrong, rows = differing.get(contender.name) or (0, 0)
             cells += [
                 f"{median(leads):.3g}x ({leads[0]:.3g} to {leads[-1]:.3g})",
-                verdict(contender, median(leads), wrong <= rows * MOST_DIFFERING),
+                verdict(contender, median(leads), wrong <= rows * MOST_DIFFERING)
+                + memory_verdict(contender, pairs),
                 f"{wrong:,}" if rows else "",
             ]
         print_row(cells)

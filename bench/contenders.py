@@ -26,9 +26,14 @@ class Contender:
     # The work's first contender must be at least, or at most, this many times as fast.
     at_least: float | None = None
     at_most: float | None = None
+    # It must take at least this many times the first contender's memory.
+    memory_times: float | None = None
 
     def beaten(self, times: float = 1) -> Self:
         return replace(self, at_least=times)
+
+    def with_memory_times(self, times: float) -> Self:
+        return replace(self, memory_times=times)
 
     def within(self, share: float) -> Self:
         return replace(self, at_most=1 / (1 - share))

@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import product, starmap
 
 import inputs
 from contenders import BUILD, Contender, cpp, program, python
+from profile_works import profile_works
 
 RAGGED = {"padding": "none", "add_special_tokens": False, "dtype": "int32"}
 PADDED = {"max_length": 128}
@@ -226,4 +227,10 @@ def dataset_works() -> Iterator[Work]:
 
 
 def all_works() -> list[Work]:
-    return [*tokenizer_works(), *long_row_works(), goroutines(), *dataset_works()]
+    return [
+        *tokenizer_works(),
+        *long_row_works(),
+        goroutines(),
+        *dataset_works(),
+        *starmap(Work, profile_works()),
+    ]

@@ -6,6 +6,7 @@
 #include "textmill/chunker.h"
 #include "textmill/loader.h"
 #include "textmill/prepare.h"
+#include "textmill/profile.h"
 #include "textmill/reader.h"
 #include "textmill/sentencepiece.h"
 
@@ -25,6 +26,8 @@ void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
   kind("prepare", PrepareOptions(), "For writing a prepared folder.");
   kind("loader", LoaderOptions(), "For serving batches.");
   kind("split", SplitOptions(), "For a stratified split of labels that are in memory.");
+  kind("profile", ProfileOptions(), "For profiling a dataset.");
+  kind("report", ReportOptions(), "For the report of a profile.");
   kind("train", sentencepiece::TrainOptions(), "For training a SentencePiece model.");
 }
 

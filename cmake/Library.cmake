@@ -26,7 +26,7 @@ endfunction()
 # textmill::textmill
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
-     src/tokenize/load/*.cc src/profile/findings/*.cc src/profile/render/*.cc
+     src/tokenize/load/*.cc src/profile/*.cc src/profile/findings/*.cc src/profile/render/*.cc
      src/batch/*.cc capi/*.cc)
 add_library(textmill ${sources})
 add_library(textmill::textmill ALIAS textmill)

@@ -10,7 +10,7 @@ target_compile_definitions(textmill_test_support PRIVATE TEXTMILL_SOURCE_DIR="${
 target_link_libraries(textmill_test_support PUBLIC textmill_internal GTest::gmock_main)
 
 # One program a folder. `reference` needs outside data, so it is a suite of its own.
-foreach(module core unicode dataset clean tokenize batch cli capi sentencepiece reference)
+foreach(module core unicode dataset clean tokenize batch profile cli capi sentencepiece reference)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test ${sources})

@@ -13,7 +13,7 @@ from pathlib import Path
 
 BASELINE = Path(__file__).resolve().with_name("baseline.txt")
 INCLUDE = BASELINE.parents[2] / "include"
-HEADER = INCLUDE / "textmill" / "textmill.h"
+HEADERS = [INCLUDE / "textmill" / name for name in ("textmill.h", "profile_c.h")]
 
 
 def run(*command: str | Path) -> str:
@@ -22,7 +22,7 @@ def run(*command: str | Path) -> str:
 
 def layout_probe() -> str:
     """A C program that prints each constant, and each struct's size and members."""
-    code = re.sub(r"/\*.*?\*/", "", HEADER.read_text(), flags=re.DOTALL)
+    code = re.sub(r"/\*.*?\*/", "", "".join(map(Path.read_text, HEADERS)), flags=re.DOTALL)
     facts = [(f"constant {name} =", name) for name in re.findall(r"(TEXTMILL_\w+) (?:= )?\d", code)]
     for name, body in re.findall(r"typedef struct (\w+) \{(.*?)\}", code, flags=re.DOTALL):
         facts.append((f"struct {name} has size", f"sizeof({name})"))
@@ -33,7 +33,8 @@ def layout_probe() -> str:
                 (f"struct {name} has {spelled} at", f"offsetof({name}, {''.join(member)})")
             )
     prints = "".join(f'printf("{text} %ld\\n", (long)({value}));' for text, value in facts)
-    return f"#include <stdio.h>\n#include <textmill/textmill.h>\nint main(void) {{{prints}}}\n"
+    includes = "".join(f"#include <textmill/{header.name}>\n" for header in HEADERS)
+    return f"#include <stdio.h>\n{includes}int main(void) {{{prints}}}\n"
 
 
 def describe(library: Path) -> list[str]:
@@ -47,7 +48,7 @@ def describe(library: Path) -> list[str]:
     symbols = run("nm", "--extern-only", "--defined-only", "--just-symbols", library).split()
     exported = {symbol for symbol in symbols if symbol.startswith("textmill_")}
     if unmatched := exported ^ {name for _, name in declared}:
-        sys.exit(f"Only one of {HEADER.name} and {library} has: {', '.join(sorted(unmatched))}")
+        sys.exit(f"Only one of the headers and {library} has: {', '.join(sorted(unmatched))}")
     return layouts + [f"function {prototype}" for prototype, _ in declared]
 
 

@@ -202,6 +202,16 @@ const (
 	SplitTest  Split = "test"
 )
 
+// Style is a value of the option "style".
+type Style string
+
+// The values of [Style].
+const (
+	StyleJson Style = "json"
+	StyleText Style = "text"
+	StyleHTML Style = "html"
+)
+
 // ModelType is a value of the option "model_type".
 type ModelType string
 

@@ -11,8 +11,8 @@ function(textmill_add_extension name library)
 endfunction()
 
 textmill_add_extension(_core textmill::c
-  src/batch.cc src/cleaner.cc src/core_module.cc src/dataset.cc src/encoder.cc src/texts.cc
-  src/tokenizer.cc src/utf8.cc)
+  src/batch.cc src/cleaner.cc src/core_module.cc src/dataset.cc src/encoder.cc src/profile.cc
+  src/texts.cc src/tokenizer.cc src/utf8.cc)
 textmill_add_extension(_sentencepiece textmill::sentencepiece src/sentencepiece_module.cc)
 # nanobind's own sources are not held to our warnings.
 target_compile_options(nanobind-static PRIVATE -w)

@@ -27,6 +27,7 @@ struct Entry {
 constexpr Entry kSubcommands[] = {
     {"prepare", "Clean, tokenize and split a dataset into a folder of NumPy files.", MakePrepare},
     {"batches", "Show the padded batches of a dataset or a prepared folder.", MakeBatches},
+    {"profile", "Report what is in a dataset, and what a tokenizer would do to it.", MakeProfile},
     {"clean", "Clean each line.", MakeClean},
     {"encode", "Turn each line into token ids.", MakeEncode},
     {"decode", "Turn each line of token ids into text.", MakeDecode},

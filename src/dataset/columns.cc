@@ -12,10 +12,8 @@
 #include "unicode/utf8_codec.h"
 
 namespace textmill {
-namespace {
 
-// Without letter case, and without the spaces and invisible marks around it.
-std::u32string Folded(std::string_view name) {
+std::u32string FoldedName(std::string_view name) {
   const std::string valid = ReplaceInvalidUtf8(name);
   std::u32string folded;
   size_t kept = 0;
@@ -30,15 +28,17 @@ std::u32string Folded(std::string_view name) {
   return folded;
 }
 
+namespace {
+
 class ColumnFinder {
  public:
   explicit ColumnFinder(const Strings& names) : names_(names) {
-    for (const std::string& name : names) folded_.push_back(Folded(name));
+    for (const std::string& name : names) folded_.push_back(FoldedName(name));
   }
 
   // The columns with just this name or, failing that, with this name when folded.
   std::vector<size_t> Named(std::string_view name) const {
-    const std::u32string folded = Folded(name);
+    const std::u32string folded = FoldedName(name);
     std::vector<size_t> exact;
     std::vector<size_t> alike;
     for (size_t i = 0; i < names_.size(); ++i) {

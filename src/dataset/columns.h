@@ -3,12 +3,17 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "textmill/dataset.h"
 
 namespace textmill {
+
+// Without letter case, and without the spaces and invisible marks around it.
+std::u32string FoldedName(std::string_view name);
 
 // The columns of one source that the requests stand for, request after request.
 struct SelectedColumns {

@@ -11,6 +11,7 @@ void BindBatch(nb::module_& module);
 void BindCleaner(nb::module_& module);
 void BindDataset(nb::module_& module);
 void BindEncoder(nb::module_& module);
+void BindProfile(nb::module_& module);
 void BindTokenizer(nb::module_& module);
 
 // The tuple (rows, fields, counters), whose fields share the batch's memory. None for no batch.

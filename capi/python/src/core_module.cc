@@ -11,4 +11,5 @@ NB_MODULE(_core, module) {
   BindTokenizer(module);
   BindEncoder(module);
   BindDataset(module);
+  BindProfile(module);
 }

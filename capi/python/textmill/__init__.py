@@ -6,6 +6,7 @@ from textmill._cleaner import Cleaner
 from textmill._dataset import Dataset, Progress, Reader
 from textmill._errors import Error, Status
 from textmill._loader import Loader, prepare, stratified_split
+from textmill._profile import Profile, profile
 from textmill._tokenizer import Decoder, Tokenizer
 from textmill._training import train
 
@@ -18,12 +19,14 @@ __all__ = [
     "Decoder",
     "Error",
     "Loader",
+    "Profile",
     "Progress",
     "Reader",
     "Status",
     "Tokenizer",
     "options",
     "prepare",
+    "profile",
     "stratified_split",
     "train",
 ]

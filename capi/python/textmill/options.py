@@ -25,6 +25,7 @@ BadRows: TypeAlias = Literal["error", "skip", "flag"]
 LabelType: TypeAlias = Literal["class", "class_list", "int", "float", "float_list"]
 Pick: TypeAlias = Literal["random", "in_order"]
 Split: TypeAlias = Literal["all", "train", "test"]
+Style: TypeAlias = Literal["json", "text", "html"]
 ModelType: TypeAlias = Literal["unigram", "bpe", "word", "char"]
 Normalization: TypeAlias = Literal["nmt_nfkc", "nfkc", "nmt_nfkc_cf", "nfkc_cf", "identity"]
 
@@ -465,6 +466,82 @@ class SplitOptions(TypedDict, total=False):
     test_size: float
     seed: int
     pick: Pick
+
+
+class ProfileOptions(TypedDict, total=False):
+    """The options of the kind "profile".
+
+    format: The file format. By default the file's extension says.
+    header: Whether the first row of a CSV or TSV file names the columns. Default: True.
+    encoding: The encoding of files with no byte-order mark, such as windows-1252. By default UTF-8.
+    invalid_utf8: Refuse bytes that are not valid text, or replace each with U+FFFD. Default:
+        "error".
+    delimiter: The character between the fields of a CSV or TSV file, or "tab". By default the first
+        rows say.
+    quoting: Whether double quotes enclose fields or are plain text. By default they enclose fields,
+        except that between tabs the way the file uses them says.
+    decimal_comma: Whether the numbers in a CSV or TSV file are written as 0,5 for 0.5. Default:
+        False.
+    skip_lines: Lines to pass over at the start of each file, such as a title above the header.
+        Default: 0.
+    max_row_bytes: The size of the longest row that a file may have. A longer one is an error.
+        Default: 33554432.
+    bad_rows: Stop at a row that cannot be read, leave it out, or keep it empty and flag it. Such
+        rows are counted. Default: "error".
+    na_words_missing: Count NA, null, None and the like as missing in the text columns of a CSV or
+        TSV file too. By default they are words there. Default: False.
+    memory_budget: The bytes for exact percentiles and distinct counts, shared equally among the
+        columns. Past its share a column gets estimates, which are marked. Default: 1073741824.
+    threads: Threads to work on; 0 means one for each core. Results do not depend on it. Default: 1.
+    findings: Look for duplicates, label trouble and damaged text. A tokenizer, a dataset to hold
+        against, text, label, max_length or fail_on turns this on. Default: False.
+    text: The text columns, by name or by position from 1. Several are joined. By default the one
+        called "text", or else those that hold prose.
+    pair: The columns of each row's second text, for sentence pairs.
+    label: The column of labels. By default one with a name such as "label" or "category", if there
+        is one.
+    max_length: Report what would be cut at this many tokens a row, special tokens included.
+    batch_size: Report the padding that batches of this many rows would hold. Default: 32.
+    examples: The most example rows for each finding. Default: 10.
+    fail_on: Findings that count as failure, each with an optional limit that may be reached but not
+        passed: leakage, duplicates=100, truncated_rows=5%.
+    """
+
+    format: Format | None
+    header: bool
+    encoding: str | int | None
+    invalid_utf8: InvalidUtf8
+    delimiter: str | int | None
+    quoting: bool | None
+    decimal_comma: bool
+    skip_lines: int
+    max_row_bytes: int
+    bad_rows: BadRows
+    na_words_missing: bool
+    memory_budget: int
+    threads: int
+    findings: bool
+    text: Collection[str | int] | int
+    pair: Collection[str | int] | int
+    label: str | int | None
+    max_length: int | None
+    batch_size: int
+    examples: int
+    fail_on: Collection[str | int] | int
+
+
+class ReportOptions(TypedDict, total=False):
+    """The options of the kind "report".
+
+    style: JSON, a summary for a terminal, or one self-contained page. Default: "json".
+    histograms: Give the numeric columns in JSON a histogram, as the other styles do. Default:
+        False.
+    threads: Threads to work on; 0 means one for each core. Results do not depend on it. Default: 1.
+    """
+
+    style: Style
+    histograms: bool
+    threads: int
 
 
 class TrainOptions(TypedDict, total=False):

@@ -1,4 +1,4 @@
-//! The declarations of textmill.h and sentencepiece_c.h.
+//! The declarations of the C headers.
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::marker::{PhantomData, PhantomPinned};
@@ -24,6 +24,7 @@ opaque! {
     /// DLPack's tensor. Cast a pointer to your DLPack crate's own.
     DLManagedTensor,
     Batch, Tokenizer, Decoder, Encoder, Chunker, Cleaner, Dataset, Reader, Loader, Epoch,
+    Profile,
 }
 
 pub type Status = c_int;
@@ -219,6 +220,16 @@ fallible! {
         folder: Text, options: Text, monitor: &Monitor,
     ) -> Owned;
     fn textmill_stratified_split(labels: Slice<i64>, options: Text) -> *mut Batch;
+
+    fn textmill_profile_create(
+        dataset: *const Dataset, against: *const Dataset, tokenizer: *const Tokenizer,
+        again: *const Dataset, options: Text, monitor: &Monitor,
+    ) -> *mut Profile;
+    fn textmill_profile_merge(shards: *const *const Profile, count: usize) -> *mut Profile;
+    fn textmill_profile_report(profile: *const Profile, options: Text) -> Owned;
+    fn textmill_profile_to_bytes(profile: *const Profile) -> Owned;
+    fn textmill_profile_load(path: Text) -> *mut Profile;
+    fn textmill_profile_from_bytes(bytes: Text) -> *mut Profile;
 }
 
 #[cfg(feature = "sentencepiece")]
@@ -234,6 +245,7 @@ unsafe extern "C" {
     pub fn textmill_version() -> *const c_char;
     pub fn textmill_abi_version() -> i32;
     pub fn textmill_batch_view(batch: *const Batch) -> *const BatchContents;
+    pub fn textmill_profile_save(profile: *const Profile, path: Text, error: *mut Error) -> Status;
     pub fn textmill_string_free(string: *mut Owned);
 }
 
@@ -264,4 +276,5 @@ objects! {
     Reader: textmill_reader_free,
     Loader: textmill_loader_free,
     Epoch: textmill_epoch_free,
+    Profile: textmill_profile_free,
 }

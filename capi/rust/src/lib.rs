@@ -31,6 +31,7 @@ mod loader;
 mod monitor;
 pub mod options;
 mod prepare;
+mod profile;
 #[cfg(feature = "sentencepiece")]
 pub mod sentencepiece;
 mod split;
@@ -48,6 +49,7 @@ pub use ffi::{ArrowArray, ArrowArrayStream, ArrowSchema, DLManagedTensor};
 pub use loader::{Epoch, Loader, LoaderInfo};
 pub use monitor::Progress;
 pub use prepare::{PrepareSummary, SplitSummary, prepare, prepare_monitored};
+pub use profile::{Profile, ProfileExtras};
 pub use split::stratified_split;
 pub use texts::Texts;
 pub use tokenizer::{Tokenizer, TokenizerInfo};

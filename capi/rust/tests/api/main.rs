@@ -4,6 +4,7 @@
 mod dataset;
 mod encoder;
 mod exchange;
+mod profile;
 #[cfg(feature = "sentencepiece")]
 mod sentencepiece;
 mod tokenizer;

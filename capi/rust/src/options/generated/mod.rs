@@ -6,8 +6,10 @@ mod decode;
 mod encode;
 mod loader;
 mod prepare;
+mod profile;
 mod read;
 mod reader;
+mod report;
 mod split;
 mod tokenizer;
 mod train;
@@ -18,8 +20,10 @@ pub use decode::*;
 pub use encode::*;
 pub use loader::*;
 pub use prepare::*;
+pub use profile::*;
 pub use read::*;
 pub use reader::*;
+pub use report::*;
 pub use split::*;
 pub use tokenizer::*;
 pub use train::*;
@@ -201,6 +205,15 @@ choices! {
         All = "all",
         Train = "train",
         Test = "test",
+    }
+}
+
+choices! {
+    /// The values of the option `style`.
+    Style {
+        Json = "json",
+        Text = "text",
+        Html = "html",
     }
 }
 

@@ -1,0 +1,110 @@
+#include "textmill/profile.h"
+
+#include "cli/long_job.h"
+#include "cli/shared_flags.h"
+#include "cli/subcommand.h"
+#include "core/replace_file.h"
+#include "core/status.h"
+#include "dataset/paths.h"
+
+namespace textmill::cli {
+namespace {
+
+class ProfileCommand : public Subcommand {
+ public:
+  void Declare(Flags& flags) override {
+    flags.inputs = {&paths_, true, "The dataset's files or glob patterns; - is standard input."};
+    OptionSet output;
+    output.Add("json", &json_, "Print the report as JSON.");
+    output.Add("html", &html_, "Write the report to this file as one page, and print nothing.");
+    report_.Describe(output);
+    output.Remove({"style"});
+    output.Add("save", &save_, "Also save the statistics to this file, for --merge.");
+    output.Add("merge", &merge_, "Take the files as saved profiles, and report on all their rows.");
+    flags.Add("Output", output);
+
+    OptionSet findings(&options_.findings);
+    findings.Add("against", &against_, "The files of another split, to look for the same rows in.");
+    flags.Add("Findings", findings);
+    tokenizer_.Declare(flags);
+    flags.Add("Rows", OptionSet(&options_));
+  }
+
+  absl::Status Run() override {
+    TEXTMILL_ASSIGN_OR_RETURN(const Profile profile, merge_ ? MergeSaved() : ReadRows());
+    if (save_) TEXTMILL_RETURN_IF_ERROR(profile.Save(*save_));
+    if (html_) {
+      TEXTMILL_ASSIGN_OR_RETURN(const std::string page, ReportAs(ReportStyle::kHtml, profile));
+      // All that comes before the title is the same in every report.
+      const std::string head = page.substr(0, page.find("<title>"));
+      TEXTMILL_RETURN_IF_ERROR(ReplaceFile(*html_, page, {head, "a report page"}));
+    }
+    if (json_ || !html_) {
+      TEXTMILL_ASSIGN_OR_RETURN(const std::string report,
+                                ReportAs(json_ ? ReportStyle::kJson : ReportStyle::kText, profile));
+      TEXTMILL_RETURN_IF_ERROR(Print(json_ ? report + '\n' : report));
+    }
+    std::string failures;
+    for (const std::string& failure : profile.failures()) {
+      failures += (failures.empty() ? "" : "; ") + failure;
+    }
+    return failures.empty() ? absl::OkStatus() : absl::FailedPreconditionError(failures);
+  }
+
+ private:
+  absl::StatusOr<Profile> ReadRows() const {
+    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+    ProfileExtras extras;
+    if (!against_.empty()) {
+      TEXTMILL_ASSIGN_OR_RETURN(extras.against, Dataset::FromPaths(against_));
+    }
+    if (tokenizer_.given()) {
+      TEXTMILL_ASSIGN_OR_RETURN(extras.tokenizer, tokenizer_.Load());
+    }
+    absl::StatusOr<Profile> profile;
+    TEXTMILL_RETURN_IF_ERROR(RunLongJob([&](const Monitor& monitor) {
+      profile = Profile::Of(dataset, options_, extras, monitor);
+      return profile.status();
+    }));
+    return profile;
+  }
+
+  absl::StatusOr<Profile> MergeSaved() const {
+    const ProfileOptions defaults{.threads = options_.threads};
+    if (tokenizer_.given() || !against_.empty() ||
+        OptionsToJson(options_) != OptionsToJson(defaults)) {
+      return InvalidArgument("--merge reads no rows, so it takes no flags for rows or findings");
+    }
+    std::vector<Profile> shards;
+    for (const std::string& pattern : paths_) {
+      TEXTMILL_ASSIGN_OR_RETURN(const Strings matches, ExpandPattern(pattern));
+      for (const std::string& path : matches) {
+        TEXTMILL_ASSIGN_OR_RETURN(Profile shard, Profile::Load(path));
+        shards.push_back(std::move(shard));
+      }
+    }
+    return Profile::Merge(shards);
+  }
+
+  absl::StatusOr<std::string> ReportAs(ReportStyle style, const Profile& profile) const {
+    ReportOptions options = report_;
+    options.style = style;
+    return profile.Report(options);
+  }
+
+  Strings paths_;
+  bool json_ = false;
+  std::optional<std::string> html_;
+  std::optional<std::string> save_;
+  bool merge_ = false;
+  Strings against_;
+  TokenizerFlags tokenizer_;
+  ProfileOptions options_;
+  ReportOptions report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> MakeProfile() { return std::make_unique<ProfileCommand>(); }
+
+}  // namespace textmill::cli

@@ -1,0 +1,22 @@
+#ifndef TEXTMILL_SRC_CORE_REPLACE_FILE_H_
+#define TEXTMILL_SRC_CORE_REPLACE_FILE_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace textmill {
+
+// The files that a result may replace, besides empty ones.
+struct FileKind {
+  std::string_view start;  // Their first bytes.
+  std::string_view name;   // For messages, as in "an HTML page".
+};
+
+// Writes `path` whole or not at all. AlreadyExists if it holds something of another kind.
+absl::Status ReplaceFile(const std::string& path, std::string_view bytes, const FileKind& kind);
+
+}  // namespace textmill
+
+#endif  // TEXTMILL_SRC_CORE_REPLACE_FILE_H_

@@ -1,0 +1,134 @@
+#include "profile/cell_tally.h"
+
+#include <algorithm>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "dataset/numbers.h"
+
+namespace textmill::tally {
+namespace {
+
+// The spellings that pandas reads as missing.
+bool IsNaWord(std::string_view cell) {
+  static constexpr std::string_view kWords[] = {
+      "NA",   "N/A", "n/a", "#N/A", "#N/A N/A", "#NA",    "<NA>",    "NULL",    "null",
+      "None", "NaN", "nan", "-NaN", "-nan",     "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"};
+  const auto is_one_of = [](char c, auto... choices) { return ((c == choices) | ...); };
+  if (!((cell.size() <= 8) & is_one_of(cell.front(), 'N', 'n', '#', '<', '-', '1') &
+        is_one_of(cell.back(), 'A', 'a', '>', 'L', 'l', 'e', 'N', 'n', 'D'))) {
+    return false;
+  }
+  return std::ranges::find(kWords, cell) != std::end(kWords);
+}
+
+// As in a postal code, which is no number.
+bool HasLeadingZero(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  return text.size() > 1 && text[0] == '0' && absl::ascii_isdigit(text[1]);
+}
+
+std::string WithPointForComma(std::string_view text) {
+  std::string changed(text);
+  std::ranges::replace(changed, ',', '.');
+  return changed;
+}
+
+}  // namespace
+
+void CellTally::AddSpellings(const NumberTally& numbers) {
+  numbers.ForEachSpelling([&](std::string_view text) { texts_.Add(text); });
+}
+
+void CellTally::Note(uint8_t sorts) {
+  const bool was_text = is_text();
+  seen_ |= sorts;
+  if (was_text || !is_text()) return;
+  if (numbers_.exact()) AddSpellings(numbers_);
+  numbers_ = {};
+}
+
+CellTally::Sort CellTally::SortAndTally(std::string_view cell, char point) {
+  const absl::string_view whole(cell.data(), cell.size());
+  for (const bool value : {false, true}) {
+    if (!absl::EqualsIgnoreCase(whole, value ? "true" : "false")) continue;
+    bools_.Add(value);
+    return kBool;
+  }
+  const absl::string_view trimmed = absl::StripAsciiWhitespace(whole);
+  const std::string_view text(trimmed.data(), trimmed.size());
+  if (HasLeadingZero(text)) return kWord;
+  const auto number = [&](std::string_view with_point) {
+    NumberTally unkept;
+    return (is_text() ? unkept : numbers_).AddText(with_point) ? kNumber : kWord;
+  };
+  if (point == ',') return text.find('.') == text.npos ? number(WithPointForComma(text)) : kWord;
+  if (text.find(',') == text.npos) return number(text);
+  if (!ParseFloat64(WithPointForComma(text))) return kWord;
+  ++comma_numbers_;
+  return kCommaNumber;
+}
+
+inline void CellTally::AddOther(std::string_view cell, const CellRules& rules) {
+  if (IsNaWord(cell)) [[unlikely]] {
+    if (rules.na_words_missing) return;
+    ++na_words_;
+  } else if ((seen_ & kWord) == 0) {
+    Note(SortAndTally(cell, rules.decimal_point));
+  }
+  texts_.Add(cell);
+}
+
+void CellTally::Add(std::span<const std::string_view> cells, size_t stride,
+                    const CellRules& rules) {
+  const char point = rules.decimal_point;
+  for (size_t i = 0; i < cells.size(); i += stride) {
+    const std::string_view cell = cells[i];
+    if (cell.empty()) continue;
+    if (seen_ <= kNumber) {
+      if (const std::optional<SpelledNumber> number = SpelledNumber::Parse(cell, point)) {
+        seen_ = kNumber;
+        numbers_.AddSpelled(*number);
+        if (!numbers_.exact()) texts_.Add(cell);
+        continue;
+      }
+    }
+    AddOther(cell, rules);
+  }
+}
+
+void CellTally::Flush() {
+  numbers_.Flush();
+  texts_.Flush();
+}
+
+void CellTally::Limit(Share share) {
+  texts_.Limit(share);
+  if (numbers_.exact() && numbers_.Exceeds(share)) {
+    AddSpellings(numbers_);
+    texts_.Flush();
+  }
+  numbers_.Limit(share);
+}
+
+void CellTally::Merge(const CellTally& other) {
+  Note(other.seen_);
+  na_words_ += other.na_words_;
+  comma_numbers_ += other.comma_numbers_;
+  bools_.Merge(other.bools_);
+  if (is_text() || !numbers_.exact() || !other.numbers_.exact()) {
+    AddSpellings(numbers_);
+    AddSpellings(other.numbers_);
+  }
+  texts_.Merge(other.texts_);
+  if (!is_text()) numbers_.Merge(other.numbers_);
+}
+
+void CellTally::Transfer(Archive& archive) {
+  archive.Values(seen_, na_words_, comma_numbers_, bools_.counts);
+  numbers_.Transfer(archive);
+  texts_.Transfer(archive);
+}
+
+}  // namespace textmill::tally

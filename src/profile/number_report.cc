@@ -1,0 +1,118 @@
+#include "profile/number_report.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/json_writer.h"
+#include "core/status.h"
+
+namespace textmill::tally {
+namespace {
+
+constexpr uint64_t kThousandths[] = {1,   5,   10,  25,  50,  100, 250, 500,
+                                     750, 900, 950, 975, 990, 995, 999};
+constexpr int kMostBins = 20;
+
+// A reader can tell these from integers, as in 2.0.
+void WriteFloat(double value, JsonWriter& json) {
+  const std::string text = JsonWriter().Value(value).Finish();
+  json.Raw(text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text);
+}
+
+void WriteInteger(Int128 value, JsonWriter& json) {
+  value < 0 ? json.Value(static_cast<int64_t>(value)) : json.Value(static_cast<uint64_t>(value));
+}
+
+// Equal bins. For integers they have a whole width, and the last edge is past the largest.
+std::vector<double> BinEdges(const NumberTally& numbers) {
+  std::vector<double> edges = {numbers.min()};
+  if (numbers.has_floats()) {
+    for (int i = 1; i <= kMostBins; ++i) {
+      edges.push_back(std::lerp(numbers.min(), numbers.max(), i / double{kMostBins}));
+    }
+  } else {
+    const Int128 width = (numbers.integer_max() - numbers.integer_min()) / kMostBins + 1;
+    for (Int128 edge = numbers.integer_min(); edge <= numbers.integer_max();) {
+      edge += width;
+      edges.push_back(static_cast<double>(edge));
+    }
+  }
+  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  if (edges.size() == 1) edges.push_back(edges[0]);
+  return edges;
+}
+
+// The point that lies `thousandths` of the way from `low` to `high`.
+double Between(double low, double high, uint64_t thousandths) {
+  const auto part = static_cast<double>(thousandths);
+  const double value = low + (high - low) * part / 1000;
+  return std::clamp(std::isfinite(value) ? value : std::lerp(low, high, part / 1000), low, high);
+}
+
+// Values too small to be normal doubles count as 0.
+double RelativeWidth(NumberTally::Bounds bounds) {
+  const double size = std::max(std::abs(bounds.low), std::abs(bounds.high));
+  return std::isnormal(size) ? (bounds.high - bounds.low) / size : 0;
+}
+
+void WriteMoments(const NumberTally& numbers, JsonWriter& json) {
+  if (numbers.has_floats()) {
+    WriteFloat(numbers.min(), json.Key("min"));
+    WriteFloat(numbers.max(), json.Key("max"));
+  } else {
+    WriteInteger(numbers.integer_min(), json.Key("min"));
+    WriteInteger(numbers.integer_max(), json.Key("max"));
+  }
+  WriteFloat(numbers.moments().Mean(numbers.finite()), json.Key("mean"));
+  const Moments::Spread spread = numbers.finite() > 1 ? numbers.moments().SpreadOf(numbers.finite())
+                                                      : Moments::Spread{NAN, NAN};
+  WriteFloat(spread.stdev, json.Key("stdev"));
+  WriteFloat(spread.variance, json.Key("variance"));
+}
+
+}  // namespace
+
+NumberReport NumberReport::Of(const NumberTally& numbers, bool with_histogram) {
+  const uint64_t last = numbers.finite() - 1;
+  const auto rank_below = [&](uint64_t thousandths) {
+    return static_cast<uint64_t>(Uint128{thousandths} * last / 1000);
+  };
+  std::vector<uint64_t> ranks;
+  for (const uint64_t thousandths : kThousandths) {
+    ranks.insert(ranks.end(),
+                 {rank_below(thousandths), std::min(rank_below(thousandths) + 1, last)});
+  }
+  std::ranges::sort(ranks);
+  const std::vector<double> edges = with_histogram ? BinEdges(numbers) : std::vector<double>(1);
+  const NumberTally::Distribution found =
+      numbers.Distribute(ranks, std::span(edges).first(edges.size() - 1));
+  const auto at = [&](uint64_t rank) {
+    return found.at_ranks[std::ranges::lower_bound(ranks, std::min(rank, last)) - ranks.begin()];
+  };
+
+  NumberReport report;
+  JsonWriter json;
+  WriteMoments(numbers, json.BeginObject());
+  json.Key("percentiles").BeginObject();
+  for (const uint64_t thousandths : kThousandths) {
+    const NumberTally::Bounds below = at(rank_below(thousandths));
+    const NumberTally::Bounds above = at(rank_below(thousandths) + 1);
+    const uint64_t part = thousandths * (last % 1000) % 1000;
+    WriteFloat(Between(below.low, above.low, part),
+               json.Key(Concat(thousandths / 10, '.', thousandths % 10)));
+    report.percentile_error =
+        std::max({report.percentile_error, RelativeWidth(below), RelativeWidth(above)});
+  }
+  report.stats = json.EndObject().EndObject().Finish();
+  if (with_histogram) {
+    JsonWriter bins;
+    bins.BeginObject().Key("edges").BeginArray();
+    for (const double edge : edges) WriteFloat(edge, bins);
+    report.histogram = bins.EndArray().Member("counts", found.bin_counts).EndObject().Finish();
+    report.histogram_error =
+        static_cast<double>(found.bin_error) / static_cast<double>(numbers.finite());
+  }
+  return report;
+}
+
+}  // namespace textmill::tally
