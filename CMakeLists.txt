@@ -5,6 +5,7 @@ project(textmill VERSION 0.1.0 LANGUAGES C CXX
 # A project that vendors textmill gets the library alone, unless it sets these variables.
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_SHARED_LIBS "Build a shared library instead of a static one" OFF)
+  option(TEXTMILL_ARROW "Build textmill::arrow, and fetch Apache Arrow if it is not installed" OFF)
   option(TEXTMILL_BUILD_COMMAND "Build the textmill command" ON)
   option(TEXTMILL_BUILD_TESTS "Build the tests and examples" OFF)
   option(TEXTMILL_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -18,7 +19,11 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(cmake/Library.cmake)
+include(cmake/Companion.cmake)
 include(cmake/Sentencepiece.cmake)
+if(TEXTMILL_ARROW)
+  include(cmake/Arrow.cmake)
+endif()
 
 if(TEXTMILL_BUILD_COMMAND)
   add_subdirectory(src/cli)

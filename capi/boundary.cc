@@ -42,6 +42,16 @@ textmill_status ToC(absl::StatusCode code) {
 
 absl::Status Missing(std::string_view argument) { return InvalidArgument(argument, " is NULL"); }
 
+absl::StatusOr<Strings> PathsOf(const textmill_text* paths, size_t count) {
+  TEXTMILL_ASSIGN_OR_RETURN(const std::span given, CheckedSpan(paths, count, "paths"));
+  Strings copies;
+  for (const textmill_text path : given) {
+    TEXTMILL_REQUIRE(path);
+    copies.emplace_back(View(path));
+  }
+  return copies;
+}
+
 textmill_progress ToC(const Progress& progress) {
   return {progress.rows, progress.bytes, progress.total_bytes};
 }

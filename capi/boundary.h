@@ -40,6 +40,8 @@ absl::StatusOr<std::span<T>> CheckedSpan(T* data, size_t count, std::string_view
   return std::span<T>(data, count);
 }
 
+absl::StatusOr<Strings> PathsOf(const textmill_text* paths, size_t count);
+
 template <class Options>
 absl::StatusOr<Options> ParseOptions(textmill_text options) {
   TEXTMILL_REQUIRE(options);

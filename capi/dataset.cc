@@ -14,12 +14,7 @@ struct textmill_reader {
 textmill_status textmill_dataset_from_paths(const textmill_text* paths, size_t count,
                                             textmill_dataset** out, textmill_error* error) {
   return GiveHandle(out, error, [&]() -> absl::StatusOr<Dataset> {
-    TEXTMILL_ASSIGN_OR_RETURN(const std::span given, CheckedSpan(paths, count, "paths"));
-    Strings patterns;
-    for (const textmill_text path : given) {
-      TEXTMILL_REQUIRE(path);
-      patterns.emplace_back(View(path));
-    }
+    TEXTMILL_ASSIGN_OR_RETURN(const Strings patterns, PathsOf(paths, count));
     return Dataset::FromPaths(patterns);
   });
 }

@@ -16,6 +16,10 @@ if(NOT BUILD_SHARED_LIBS)
   set(linked_sentencepiece_module ${sentencepiece_module})
 endif()
 
+if(TARGET textmill_arrow AND NOT fetched_arrow AND NOT BUILD_SHARED_LIBS)
+  set(links_system_arrow TRUE)
+endif()
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/textmill)
 configure_file(cmake/textmillConfig.cmake.in package/textmillConfig.cmake @ONLY)
 write_basic_package_version_file(package/textmillConfigVersion.cmake
@@ -47,6 +51,33 @@ if(TARGET textmill_sentencepiece)
   string(REGEX REPLACE ":.*" "" pc_requires "${linked_sentencepiece_module}")
   configure_file(cmake/textmill-sentencepiece.pc.in package/textmill-sentencepiece.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/package/textmill-sentencepiece.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
+if(TARGET textmill_arrow)
+  install(TARGETS textmill_arrow textmill_arrow_c EXPORT textmillArrowTargets)
+  install(EXPORT textmillArrowTargets NAMESPACE textmill:: DESTINATION ${package_dir})
+  set(pc_requires "")
+  set(pc_libs "")
+  if(links_system_arrow)
+    set(pc_requires parquet)
+  elseif(fetched_arrow)
+    install(DIRECTORY ${fetched_arrow}/licenses/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/arrow)
+    foreach(name IN LISTS fetched_arrow_files)
+      string(REGEX MATCH "^.*\\.so" link ${name})
+      file(CREATE_LINK ${name} ${PROJECT_BINARY_DIR}/package/${link} SYMBOLIC)
+      install(FILES ${fetched_arrow}/${name} ${PROJECT_BINARY_DIR}/package/${link}
+              DESTINATION ${installed_arrow})
+    endforeach()
+    set(pc_libs "-L\${libdir}/textmill -Wl,-rpath,\${libdir}/textmill -lparquet -larrow")
+    if(TARGET textmill_command)
+      file(RELATIVE_PATH from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+      set_target_properties(textmill_command PROPERTIES
+                            INSTALL_RPATH $ORIGIN/${from_command}/textmill)
+    endif()
+  endif()
+  configure_file(cmake/textmill-arrow.pc.in package/textmill-arrow.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/textmill-arrow.pc
           DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endif()
 

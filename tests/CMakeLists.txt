@@ -10,7 +10,11 @@ target_compile_definitions(textmill_test_support PRIVATE TEXTMILL_SOURCE_DIR="${
 target_link_libraries(textmill_test_support PUBLIC textmill_internal GTest::gmock_main)
 
 # One program a folder. `reference` needs outside data, so it is a suite of its own.
-foreach(module core unicode dataset clean tokenize batch profile cli capi sentencepiece reference)
+if(TARGET textmill_arrow)
+  set(optional_modules arrow)
+endif()
+foreach(module ${optional_modules}
+               core unicode dataset clean tokenize batch profile cli capi sentencepiece reference)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test ${sources})
@@ -36,3 +40,7 @@ foreach(test cli_test reference_test)
 endforeach()
 
 target_link_libraries(sentencepiece_test PRIVATE textmill_sentencepiece_internal)
+
+if(TARGET textmill_arrow)
+  target_link_libraries(arrow_test PRIVATE textmill_arrow_internal)
+endif()

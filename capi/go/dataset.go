@@ -42,10 +42,8 @@ func DatasetFromArrow(stream ArrowStream) (*Dataset, error) {
 func newDataset(create func(arguments, **C.textmill_dataset) status) (*Dataset, error) {
 	var out *C.textmill_dataset
 	err := call{}.do(func(a arguments) status { return create(a, &out) })
-	return (*Dataset)(abi.OwnCollectable(unsafe.Pointer(out), freeDataset)), err
+	return (*Dataset)(abi.OwnDataset(unsafe.Pointer(out))), err
 }
-
-func freeDataset(object unsafe.Pointer) { C.textmill_dataset_free((*C.textmill_dataset)(object)) }
 
 func (d *Dataset) handle() *handle { return (*handle)(d) }
 

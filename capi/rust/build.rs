@@ -30,13 +30,20 @@ fn link() -> Result<()> {
         // SAFETY: this script has one thread.
         unsafe { env::set_var("PKG_CONFIG_PATH", path) };
     }
-    let module =
-        if cfg!(feature = "sentencepiece") { "textmill-sentencepiece" } else { "textmill" };
+    // Each archive must come before those that it needs.
+    let modules = [
+        ("textmill-arrow", cfg!(feature = "arrow")),
+        ("textmill-sentencepiece", cfg!(feature = "sentencepiece")),
+        ("textmill", true),
+    ];
     let mut pkg_config = pkg_config::Config::new();
-    pkg_config.atleast_version(env!("CARGO_PKG_VERSION")).print_system_libs(false).probe(module)?;
+    pkg_config.atleast_version(env!("CARGO_PKG_VERSION")).print_system_libs(false);
+    for (module, _) in modules.into_iter().filter(|&(_, wanted)| wanted) {
+        pkg_config.probe(module)?;
+    }
     if cfg!(feature = "system") {
         // A newly installed archive must be linked again.
-        watch(Path::new(&pkg_config::get_variable(module, "libdir")?))?;
+        watch(Path::new(&pkg_config::get_variable("textmill", "libdir")?))?;
     }
     Ok(())
 }
@@ -69,7 +76,10 @@ fn build() -> Result<PathBuf> {
         }
         Ok(())
     };
-    cmake("-B build -DCMAKE_INSTALL_LIBDIR=lib -DTEXTMILL_BUILD_COMMAND=OFF")?;
+    let arrow = cfg!(feature = "arrow");
+    cmake(&format!(
+        "-B build -DCMAKE_INSTALL_LIBDIR=lib -DTEXTMILL_BUILD_COMMAND=OFF -DTEXTMILL_ARROW={arrow}"
+    ))?;
     cmake(&format!("--build build --parallel {}", env::var("NUM_JOBS")?))?;
     cmake("--install build --prefix prefix")?;
     Ok(out.join("prefix"))

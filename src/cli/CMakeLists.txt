@@ -6,6 +6,10 @@ textmill_use_header(textmill_cli CLI/CLI.hpp libcli11-dev)
 textmill_stop_if_missing()
 target_include_directories(textmill_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(textmill_cli PUBLIC textmill_sentencepiece_internal)
+if(TARGET textmill_arrow)
+  target_link_libraries(textmill_cli PUBLIC textmill_arrow_internal)
+  set_source_files_properties(arrow_files.cc PROPERTIES COMPILE_DEFINITIONS TEXTMILL_HAS_ARROW)
+endif()
 set_target_properties(textmill_cli PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden

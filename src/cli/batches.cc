@@ -1,3 +1,4 @@
+#include "cli/arrow_files.h"
 #include "cli/batch_text.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
@@ -43,7 +44,7 @@ class BatchesCommand : public Subcommand {
 
  private:
   absl::StatusOr<std::unique_ptr<Epoch>> Start() const {
-    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, OpenDataset(paths_));
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Cleaner> cleaner, cleaner_.Create());
     std::optional<Tokenizer> tokenizer;
     if (tokenizer_.given()) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "cli/arrow_files.h"
 #include "cli/output.h"
 #include "core/status.h"
 #include "dataset/paths.h"
@@ -43,7 +44,7 @@ void LineFilter::Declare(Flags& flags) {
 
 absl::StatusOr<Dataset> LineFilter::Open() {
   if (paths_.empty()) paths_ = {"-"};
-  TEXTMILL_ASSIGN_OR_RETURN(Dataset dataset, Dataset::FromPaths(paths_));
+  TEXTMILL_ASSIGN_OR_RETURN(Dataset dataset, OpenDataset(paths_));
   for (const std::string& path : dataset.paths()) {
     if (IsAlsoOutput(path))
       return InvalidArgument(Printable(path), ": the input is also the output");

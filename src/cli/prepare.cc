@@ -1,5 +1,6 @@
 #include "textmill/prepare.h"
 
+#include "cli/arrow_files.h"
 #include "cli/columns.h"
 #include "cli/long_job.h"
 #include "cli/shared_flags.h"
@@ -65,6 +66,8 @@ class PrepareCommand : public Subcommand {
     flags.inputs = {&paths_, true, "The dataset's files or glob patterns; - is standard input."};
     OptionSet set;
     set.Add("out", &out_, "The folder to write. An earlier result there is replaced.");
+    set.Add("parquet", &parquet_,
+            "A second folder to write, with the same rows as Parquet for Hugging Face datasets.");
     set.Add("json", &json_, "Print the summary as JSON.");
     flags.Add("Output", set);
     tokenizer_.Declare(flags);
@@ -74,14 +77,17 @@ class PrepareCommand : public Subcommand {
   }
 
   absl::Status Run() override {
-    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, OpenDataset(paths_));
     TEXTMILL_ASSIGN_OR_RETURN(const Tokenizer tokenizer, tokenizer_.Load());
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Cleaner> cleaner, cleaner_.Create());
     PrepareSummary summary;
-    TEXTMILL_RETURN_IF_ERROR(RunLongJob([&](const Monitor& monitor) -> absl::Status {
-      TEXTMILL_ASSIGN_OR_RETURN(summary,
-                                Prepare(dataset, tokenizer, cleaner, out_, options_, monitor));
-      return absl::OkStatus();
+    TEXTMILL_RETURN_IF_ERROR(RunLongJob([&](const Monitor& monitor) {
+      const auto prepare = [&]() -> absl::Status {
+        TEXTMILL_ASSIGN_OR_RETURN(summary,
+                                  Prepare(dataset, tokenizer, cleaner, out_, options_, monitor));
+        return absl::OkStatus();
+      };
+      return parquet_ ? PrepareParquet(prepare, out_, *parquet_, monitor) : prepare();
     }));
     return Print(json_ ? summary.ToJson() + '\n' : SummaryText(summary, out_));
   }
@@ -89,6 +95,7 @@ class PrepareCommand : public Subcommand {
  private:
   Strings paths_;
   std::string out_ = "prepared";
+  std::optional<std::string> parquet_;
   bool json_ = false;
   TokenizerFlags tokenizer_;
   CleanerFlags cleaner_;

@@ -1,5 +1,6 @@
 #include "textmill/profile.h"
 
+#include "cli/arrow_files.h"
 #include "cli/long_job.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
@@ -53,10 +54,10 @@ class ProfileCommand : public Subcommand {
 
  private:
   absl::StatusOr<Profile> ReadRows() const {
-    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, OpenDataset(paths_));
     ProfileExtras extras;
     if (!against_.empty()) {
-      TEXTMILL_ASSIGN_OR_RETURN(extras.against, Dataset::FromPaths(against_));
+      TEXTMILL_ASSIGN_OR_RETURN(extras.against, OpenDataset(against_));
     }
     if (tokenizer_.given()) {
       TEXTMILL_ASSIGN_OR_RETURN(extras.tokenizer, tokenizer_.Load());

@@ -1,3 +1,4 @@
+#include "cli/arrow_files.h"
 #include "cli/columns.h"
 #include "cli/line_filter.h"
 #include "cli/long_job.h"
@@ -33,7 +34,7 @@ class TrainCommand : public Subcommand {
   }
 
   absl::Status Run() override {
-    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Dataset::FromPaths(paths_));
+    TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, OpenDataset(paths_));
     AssumeLines(dataset, options_);
     TrainSummary summary;
     TEXTMILL_RETURN_IF_ERROR(RunLongJob([&](const Monitor& monitor) -> absl::Status {

@@ -41,6 +41,18 @@ absl::StatusOr<std::optional<size_t>> StoredBytes::Read(std::span<char> out) {
   return std::nullopt;
 }
 
+absl::Status StoredBytes::MakeSeekable() {
+  if (!may_wait_) return absl::OkStatus();
+  std::string content;
+  Buffer<char> piece(kDecoderInputBytes);
+  while (file_) {
+    TEXTMILL_ASSIGN_OR_RETURN(const std::optional<size_t> size, Read(piece));
+    content.append(piece.data(), size.value_or(0));
+  }
+  *this = StoredBytes(std::make_shared<const std::string>(std::move(content)), name_);
+  return absl::OkStatus();
+}
+
 bool StoredBytes::Ready(int milliseconds) const {
   if (!file_) return true;
   pollfd request{.fd = file_->descriptor(), .events = POLLIN};

@@ -41,6 +41,8 @@ class StoredBytes final : public ByteStream {
 
   bool may_wait() const { return may_wait_; }
 
+  // Takes all of a pipe into memory, for a format that is not read in order.
+  absl::Status MakeSeekable();
   // One of these is set, until the end is read.
   const std::optional<File>& file() const { return file_; }
   const std::shared_ptr<const std::string>& content() const { return content_; }

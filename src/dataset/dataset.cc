@@ -28,6 +28,7 @@ OpenedSource OpenStored(std::unique_ptr<StoredBytes> stored, const ReadOptions& 
   TEXTMILL_ASSIGN_OR_RETURN(const Format format,
                             options.format ? *options.format : FormatOfName(stored->name()));
   if (format == Format::kParquet || format == Format::kArrow) {
+    TEXTMILL_RETURN_IF_ERROR(stored->MakeSeekable());
     TEXTMILL_ASSIGN_OR_RETURN(auto chunks, open_arrow(std::move(stored), format));
     return OpenArrowRows(std::move(chunks), options);
   }

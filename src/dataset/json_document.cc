@@ -18,26 +18,18 @@ constexpr std::string_view kJsonSpace = " \t\r\n";
 
 int64_t LinesIn(const char* begin, const char* end) { return std::count(begin, end, '\n'); }
 
-std::vector<const JsonNode*> ChildrenOf(const JsonNode& node) {
-  std::vector<const JsonNode*> children;
-  for (const JsonNode* child = node.children(); child != node.after(); child = child->after()) {
-    children.push_back(child);
-  }
-  return children;
-}
-
 // Whether `document` has a list for each column, or an object with a key for each row.
 bool HoldsColumns(const JsonNode& document) {
   const JsonNode::Kind kind =
       document.child_count == 0 ? JsonNode::kList : document.children()->kind;
   return kind >= JsonNode::kList &&
-         std::ranges::all_of(ChildrenOf(document), [&](auto* node) { return node->kind == kind; });
+         std::ranges::all_of(document.ChildList(), [&](auto* node) { return node->kind == kind; });
 }
 
 // Whether it has the names under "columns" and the rows under "data".
 bool IsSplitByPandas(const JsonNode& document) {
   std::set<std::string_view> keys;
-  for (const JsonNode* field : ChildrenOf(document)) keys.insert(field->key());
+  for (const JsonNode* field : document.ChildList()) keys.insert(field->key());
   keys.erase("index");
   return keys == std::set<std::string_view>{"columns", "data"};
 }
@@ -200,7 +192,7 @@ class JsonDocument final : public JsonRows {
     }
     const JsonNode* const first = document_[0].children();
     std::unordered_map<std::string_view, size_t> row_of_key;
-    for (const JsonNode* column : ChildrenOf(document_[0])) {
+    for (const JsonNode* column : document_[0].ChildList()) {
       const bool list = column->kind == JsonNode::kList;
       if (list && column->child_count != first->child_count) {
         return input_->Error(Concat("the columns ", Quote(first->key()), " and ",
@@ -209,7 +201,7 @@ class JsonDocument final : public JsonRows {
                                     "jsonl"));
       }
       size_t row = 0;
-      for (const JsonNode* value : ChildrenOf(*column)) {
+      for (const JsonNode* value : column->ChildList()) {
         if (!list) row = row_of_key.try_emplace(value->key(), row_of_key.size()).first->second;
         cells_.push_back({row++, column, value});
       }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace textmill {
 
@@ -21,6 +22,14 @@ struct JsonNode {
   std::string_view text() const { return {text_data, text_size}; }
   const JsonNode* children() const { return this + 1; }
   const JsonNode* after() const { return this + 1 + descendants; }
+  // For code that is not hot.
+  std::vector<const JsonNode*> ChildList() const {
+    std::vector<const JsonNode*> list;
+    for (const JsonNode* child = children(); child != after(); child = child->after()) {
+      list.push_back(child);
+    }
+    return list;
+  }
 
   const char* key_data;
   const char* text_data;

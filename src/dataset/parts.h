@@ -24,6 +24,12 @@ struct Parts {
 using ArrowFileOpener = std::function<absl::StatusOr<std::shared_ptr<ArrowChunks>>(
     std::unique_ptr<StoredBytes> stored, Format format)>;
 
+// How an error of such an opener starts, after the file's name.
+constexpr const char* DamagedArrowFile(Format format) {
+  return format == Format::kParquet ? "truncated, damaged or not Parquet"
+                                    : "truncated, damaged or not Arrow IPC";
+}
+
 struct DatasetAccess {
   // As Dataset's own.
   static absl::StatusOr<Dataset> FromPaths(const Strings& patterns, ArrowFileOpener open_arrow);

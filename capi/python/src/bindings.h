@@ -11,8 +11,13 @@ void BindBatch(nb::module_& module);
 void BindCleaner(nb::module_& module);
 void BindDataset(nb::module_& module);
 void BindEncoder(nb::module_& module);
+void BindParquet(nb::module_& module);
 void BindProfile(nb::module_& module);
 void BindTokenizer(nb::module_& module);
+
+// These datasets read Parquet and Arrow IPC through pyarrow.
+Dataset FromPaths(const nb::tuple& given);
+Dataset FromBytes(const nb::bytes& bytes, const nb::bytes& name);
 
 // The tuple (rows, fields, counters), whose fields share the batch's memory. None for no batch.
 nb::object Unpack(Batch batch);

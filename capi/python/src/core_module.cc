@@ -11,5 +11,6 @@ NB_MODULE(_core, module) {
   BindTokenizer(module);
   BindEncoder(module);
   BindDataset(module);
+  BindParquet(module);
   BindProfile(module);
 }

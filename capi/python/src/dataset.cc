@@ -1,23 +1,7 @@
-#include <vector>
-
 #include "bindings.h"
 
 namespace textmill::python {
 namespace {
-
-Dataset FromPaths(const nb::tuple& given) {
-  std::vector<textmill_text> paths;
-  for (const nb::handle path : given) paths.push_back(View(nb::cast<nb::bytes>(path)));
-  return CallFor<Dataset>([&](auto out, auto error) {
-    return textmill_dataset_from_paths(paths.data(), paths.size(), out, error);
-  });
-}
-
-Dataset FromBytes(const nb::bytes& bytes, const nb::bytes& name) {
-  return CallFor<Dataset>([&](auto out, auto error) {
-    return textmill_dataset_from_bytes(View(bytes), View(name), out, error);
-  });
-}
 
 Dataset FromArrow(nb::handle capsule) {
   ArrowArrayStream* stream = StreamIn(capsule);

@@ -67,15 +67,6 @@ def test_a_used_stream_is_an_error_and_not_an_empty_epoch(tok, records):
         list(loader)
 
 
-def test_bad_parquet(tmp_path):
-    pq.write_table(pa.table({"text": ["a"]}), tmp_path / "a.parquet")
-    pq.write_table(pa.table({"body": ["b"]}), tmp_path / "b.parquet")
-    (tmp_path / "c.parquet").write_text("text\na\n")
-    for name, message in [("[ab]", "other columns"), ("c", "c.parquet"), ("d", "no file")]:
-        with pytest.raises(tm.Error, match=message):
-            tm.Reader(tmp_path / f"{name}.parquet")
-
-
 def test_prepare_writes_what_numpy_and_a_loader_read(news, tok, reference, records, tmp_path):
     reports = []
     summary = tm.prepare(news, tok, tmp_path / "out", text="body", progress=reports.append)

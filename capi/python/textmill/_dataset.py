@@ -1,7 +1,6 @@
 """Where rows come from, and reading their texts."""
 
 import functools
-import glob
 import json
 import os
 from collections.abc import Callable, Sequence, Sized
@@ -10,7 +9,6 @@ from typing import NamedTuple, Self, TypeAlias, Unpack
 from textmill import _core
 from textmill._arguments import ArrowStream, Path, refusal, to_bytes, to_json, to_path
 from textmill._batch import Batches
-from textmill._errors import Error, Status
 from textmill.options import ReaderOptions, ReadOptions
 
 
@@ -38,28 +36,6 @@ def _open_arrow(table: ArrowStream) -> _core.Dataset:
     return _core.Dataset.from_arrow(table.__arrow_c_stream__())
 
 
-def _open_parquet(patterns: list[str]) -> _core.Dataset:
-    try:
-        import pyarrow.dataset
-    except ImportError as error:
-        raise ImportError("reading Parquet needs: pip install 'textmill[parquet]'") from error
-    files: list[str] = []
-    for pattern in patterns:
-        matches = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern))
-        if not matches:
-            raise Error(f"no file matches {pattern!r}", Status.NOT_FOUND)
-        files += map(os.path.abspath, matches)  # pyarrow would take "s3:a" for an address.
-    try:
-        dataset = pyarrow.dataset.dataset(files, format="parquet")
-        for part in dataset.get_fragments():
-            # pyarrow would fill a missing column with nulls.
-            if set(part.physical_schema.names) != set(dataset.schema.names):
-                raise Error(f"{part.path!r} has other columns than {files[0]!r}")
-    except (OSError, pyarrow.ArrowException) as error:
-        raise Error(str(error)) from error
-    return _open_arrow(dataset.scanner(batch_readahead=1, fragment_readahead=1).to_reader())
-
-
 class Dataset:
     """Rows in files or in memory. Whatever takes a dataset also takes what this class does.
 
@@ -79,11 +55,7 @@ class Dataset:
             given = [source] if isinstance(source, str | os.PathLike) else source
             if isinstance(given, bytes) or not isinstance(given, Sequence):
                 raise refusal("dataset", "a path, a list of paths or an Arrow table", source)
-            paths = tuple(to_path(path, "dataset") for path in given)
-            if paths and all(path.lower().endswith(b".parquet") for path in paths):
-                self._open = functools.partial(_open_parquet, list(map(os.fsdecode, paths)))
-            else:
-                self._keep(_core.Dataset.from_paths(paths))
+            self._keep(_core.Dataset.from_paths(tuple(to_path(path, "dataset") for path in given)))
 
     @classmethod
     def from_bytes(cls, content: bytes | bytearray | memoryview, name: Path) -> Self:

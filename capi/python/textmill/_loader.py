@@ -84,14 +84,17 @@ def prepare(
     tokenizer: Tokenizer,
     out: Path,
     *,
+    parquet: Path | None = None,
     cleaner: Cleaner | None = None,
     progress: OnProgress | None = None,
     **options: Unpack[PrepareOptions],
 ) -> dict[str, Any]:
     """Cleans and tokenizes a dataset into the folder `out`, and returns a summary.
 
-    The folder appears whole or not at all. It replaces an earlier result, and nothing else.
+    The folder appears whole or not at all. It replaces an earlier result, and nothing else. So
+    does the folder `parquet`, which gets the same rows as Parquet for Hugging Face `datasets`.
     """
+    parquet_path = None if parquet is None else to_path(parquet, "parquet")
     summary: dict[str, Any] = json.loads(
         _core.prepare(
             dataset_handle(dataset),
@@ -102,6 +105,8 @@ def prepare(
             progress_callback(progress),
         )
     )
+    if parquet_path is not None:
+        _core.write_parquet(to_path(out, "out"), parquet_path, progress_callback(progress))
     return summary
 
 

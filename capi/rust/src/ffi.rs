@@ -232,6 +232,22 @@ fallible! {
     fn textmill_profile_from_bytes(bytes: Text) -> *mut Profile;
 }
 
+#[cfg(feature = "arrow")]
+fallible! {
+    fn textmill_arrow_from_paths(paths: *const Text, count: usize) -> *mut Dataset;
+    fn textmill_arrow_from_bytes(bytes: Text, name: Text) -> *mut Dataset;
+}
+
+#[cfg(feature = "arrow")]
+unsafe extern "C" {
+    pub fn textmill_arrow_write_parquet(
+        prepared: Text,
+        out: Text,
+        monitor: &Monitor,
+        error: *mut Error,
+    ) -> Status;
+}
+
 #[cfg(feature = "sentencepiece")]
 fallible! {
     fn textmill_sentencepiece_load(path: Text, options: Text) -> *mut Tokenizer;

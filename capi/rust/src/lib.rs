@@ -18,6 +18,8 @@
 //! caller's thread, with its [`Progress`]. If that breaks, the call ends with
 //! [`ErrorKind::Cancelled`].
 
+#[cfg(feature = "arrow")]
+pub mod arrow;
 mod batch;
 mod chunker;
 mod cleaner;

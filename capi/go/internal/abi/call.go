@@ -130,3 +130,10 @@ func OwnTokenizer(tokenizer unsafe.Pointer) *Handle {
 		C.textmill_tokenizer_free((*C.textmill_tokenizer)(object))
 	})
 }
+
+// OwnDataset is here for the same reason.
+func OwnDataset(dataset unsafe.Pointer) *Handle {
+	return OwnCollectable(dataset, func(object unsafe.Pointer) {
+		C.textmill_dataset_free((*C.textmill_dataset)(object))
+	})
+}

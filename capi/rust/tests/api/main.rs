@@ -1,6 +1,8 @@
 //! The crate as its users see it. The ids are those that Hugging Face tokenizers gives for the
 //! sample vocabulary.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod dataset;
 mod encoder;
 mod exchange;

@@ -1,0 +1,48 @@
+# textmill::arrow, and textmill::arrow_c for projects in C alone. They exist only with TEXTMILL_ARROW.
+set(pyarrow_version 27.0.0)
+
+# Unpacks the C++ libraries and headers of Apache's pyarrow wheel into `folder`.
+function(textmill_fetch_arrow folder)
+  message(NOTICE "Fetching Apache Arrow, in the wheel of pyarrow ${pyarrow_version}")
+  set(work ${folder}.partial)
+  file(REMOVE_RECURSE ${work})
+  execute_process(
+    COMMAND python3 -m pip download --quiet --disable-pip-version-check --no-deps
+            --only-binary :all: --python-version 3.11 --dest ${work} pyarrow==${pyarrow_version}
+    RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "Apache Arrow is not installed, and pip could not fetch it. To do without "
+                        "Parquet and Arrow files, set TEXTMILL_ARROW to OFF.")
+  endif()
+  file(GLOB wheel ${work}/*.whl)
+  file(ARCHIVE_EXTRACT INPUT ${wheel} DESTINATION ${work} PATTERNS
+       pyarrow/include pyarrow/libarrow.so.* pyarrow/libparquet.so.* *.dist-info/licenses)
+  file(GLOB licenses ${work}/*.dist-info/licenses)
+  file(RENAME ${licenses} ${work}/pyarrow/licenses)
+  file(RENAME ${work}/pyarrow ${folder})
+  file(REMOVE_RECURSE ${work})
+endfunction()
+
+include(GNUInstallDirs)
+find_package(Parquet CONFIG QUIET)
+if(Parquet_FOUND AND Parquet_VERSION VERSION_GREATER_EQUAL 21)
+  set(arrow_libraries Parquet::parquet_shared)
+else()
+  set(fetched_arrow ${PROJECT_BINARY_DIR}/arrow-${pyarrow_version})
+  if(NOT EXISTS ${fetched_arrow})
+    textmill_fetch_arrow(${fetched_arrow})
+  endif()
+  # They are installed in a folder of their own, out of the way of any other Arrow.
+  set(installed_arrow ${CMAKE_INSTALL_LIBDIR}/textmill)
+  file(GLOB fetched_arrow_files RELATIVE ${fetched_arrow} ${fetched_arrow}/lib*.so.*)
+  foreach(name IN LISTS fetched_arrow_files)
+    list(APPEND arrow_libraries $<BUILD_INTERFACE:${fetched_arrow}/${name}>
+                                $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${installed_arrow}/${name}>)
+  endforeach()
+endif()
+
+textmill_add_companion(arrow "${arrow_libraries}")
+if(fetched_arrow)
+  target_include_directories(textmill_arrow SYSTEM PRIVATE ${fetched_arrow}/include)
+  set_property(TARGET textmill_arrow APPEND PROPERTY INSTALL_RPATH $ORIGIN/textmill)
+endif()
