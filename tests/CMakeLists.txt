@@ -43,4 +43,6 @@ target_link_libraries(sentencepiece_test PRIVATE textmill_sentencepiece_internal
 
 if(TARGET textmill_arrow)
   target_link_libraries(arrow_test PRIVATE textmill_arrow_internal)
+  target_link_libraries(reference_test PRIVATE textmill_arrow_internal)
+  set_property(SOURCE reference/arrow_files_test.cc PROPERTY COMPILE_DEFINITIONS TEXTMILL_HAS_ARROW)
 endif()

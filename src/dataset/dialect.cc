@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -13,6 +14,7 @@ namespace textmill {
 namespace {
 
 constexpr size_t kSampleRows = 50;
+constexpr size_t kMostTitleRows = 10;
 
 bool Has(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 
@@ -52,14 +54,17 @@ struct Shape {
   bool spaced = false;  // Of the first row.
   size_t rows = 0;
   size_t rows_as_wide = 0;
+  size_t last_width = 0;
+  size_t last_rows_as_wide = 0;  // Without a break, up to the last.
 };
 
-absl::StatusOr<Shape> Measure(RecordInput& input, char delimiter, size_t most_rows) {
+absl::StatusOr<Shape> Measure(RecordInput& input, char delimiter, size_t most_rows,
+                              bool wait = true) {
   const Dialect dialect{delimiter, input.options().quoting.value_or(delimiter != '\t'),
                         /*skip_spaces=*/true, input.lines().cr_ends_lines};
   Shape shape{delimiter};
   for (size_t offset = 0; shape.rows < most_rows && offset < RecordInput::kLookAheadBytes;) {
-    TEXTMILL_ASSIGN_OR_RETURN(const Record* record, input.Peek(offset, dialect));
+    TEXTMILL_ASSIGN_OR_RETURN(const Record* record, input.Peek(offset, dialect, wait));
     if (record == nullptr || record->flaw >= Record::kTooLong) break;
     offset += record->size;
     if (record->text.find_first_not_of(" \t,;|\"") == std::string_view::npos) continue;
@@ -69,6 +74,8 @@ absl::StatusOr<Shape> Measure(RecordInput& input, char delimiter, size_t most_ro
       shape.spaced = IsSpaced(*record);
     }
     shape.rows_as_wide += width == shape.width;
+    if (std::exchange(shape.last_width, width) != width) shape.last_rows_as_wide = 0;
+    ++shape.last_rows_as_wide;
   }
   return shape;
 }
@@ -98,6 +105,28 @@ absl::StatusOr<char> GuessDelimiter(RecordInput& input, Format format) {
   return input.Error(Concat("both ", Quote({&shapes[0].delimiter, 1}), " and ",
                             Quote({&shapes[1].delimiter, 1}),
                             " could be what separates the fields; set delimiter"));
+}
+
+// A title does not show the delimiter of the table below it, whose rows would then pass for short
+// ones. Rows from a pipe are not held up for this.
+absl::Status CheckForTitle(RecordInput& input, char chosen) {
+  TEXTMILL_ASSIGN_OR_RETURN(const Shape own, Measure(input, chosen, kSampleRows, /*wait=*/false));
+  if (own.width > 1 && own.rows_as_wide * 2 > own.rows) return absl::OkStatus();
+  for (const char other : std::string_view("\t,;")) {
+    if (other == chosen) continue;
+    TEXTMILL_ASSIGN_OR_RETURN(const Shape shape,
+                              Measure(input, other, kSampleRows, /*wait=*/false));
+    const size_t above = shape.rows - shape.last_rows_as_wide;
+    // Prose often has one such mark in a row, and by chance in a few rows running.
+    const size_t fewest_rows = std::max<size_t>(above + 1, shape.last_width == 2 ? 5 : 3);
+    if (shape.last_width > own.width && above != 0 && above <= kMostTitleRows &&
+        shape.last_rows_as_wide >= fewest_rows) {
+      return input.Error(Concat("the rows further down are split by ", Quote({&other, 1}),
+                                " and this one is not; if it is a title, set skip_lines, and if it "
+                                "is the header, set delimiter"));
+    }
+  }
+  return absl::OkStatus();
 }
 
 // Whether `text`, with its quote marks taken as plain text, is rows of `width` fields.
@@ -130,6 +159,7 @@ absl::StatusOr<Dialect> FindDialect(RecordInput& input, Format format) {
     }
   } else if (!delimiter) {
     TEXTMILL_ASSIGN_OR_RETURN(delimiter, GuessDelimiter(input, format));
+    if (options.header) TEXTMILL_RETURN_IF_ERROR(CheckForTitle(input, *delimiter));
   }
   TEXTMILL_ASSIGN_OR_RETURN(const Shape shape, Measure(input, *delimiter, 1));
   const bool tabs = *delimiter == '\t';

@@ -263,7 +263,10 @@ OpenedSource OpenJson(std::unique_ptr<RecordInput> input) {
   TEXTMILL_ASSIGN_OR_RETURN(const size_t space, input->FindFirstNotOf(kJsonSpace, 0));
   const std::string_view text = input->unread();
   input->Skip(space, LinesIn(text.data(), text.data() + space));
-  if (space == text.size()) return At(input->stored().name(), InvalidArgument("the file is empty"));
+  if (space == text.size())
+    return At(input->stored().name(),
+              InvalidArgument(
+                  "the file is empty; if it is JSON Lines with no rows, set format to jsonl"));
   const char first = text[space];
   if (first == '{') {
     TEXTMILL_ASSIGN_OR_RETURN(const bool lines, IsJsonLines(*input));

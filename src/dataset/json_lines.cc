@@ -45,7 +45,8 @@ class JsonLines final : public JsonRows {
     if (sound) return end == start ? Step::kBlank : Judge({start, end}, lines_on, alone);
     nodes_.clear();
     if (end == nullptr) return BadRow(parser_.Fault(), lines_on);
-    return BadRow(end == start ? "not a JSON object; JSON Lines has one on each line"
+    return BadRow(end == start ? "not a JSON object; JSON Lines has one on each line, and a list "
+                                 "of rows needs format json"
                                : "not valid JSON: there is more on the line after its object",
                   lines_on);
   }

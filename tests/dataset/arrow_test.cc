@@ -186,6 +186,23 @@ TEST_F(ArrowTest, ReadsRecordBatchesAsADataset) {
               ElementsAre(HasSubstr("column \"day\" has the format \"tdD\"")));
 }
 
+TEST_F(ArrowTest, LendsPlainStringsToATable) {
+  Node& batch = Sliced(Make("+s", 3, {nullptr}, {{"text", &Words()}}), 1);
+  const Table table = *Must(Must(Must(Dataset::FromArrow(Stream({&batch}))).Open({{}}))->Next());
+  EXPECT_THAT(RowsOf(table), ElementsAre("bc", "def"));
+  EXPECT_EQ(static_cast<const void*>(table.columns[0].texts[0].data()), kText + 1);
+  EXPECT_EQ(held_, 1);
+}
+
+TEST_F(ArrowTest, EmptiesTheLentStringOfABadRow) {
+  Node& batch = Make("+s", 3, {nullptr},
+                     {{"text", &Words()}, {"n", &Make("i", 3, {&kSecondIsNull, kOffsets})}});
+  const Dataset dataset = Must(Dataset::FromArrow(Stream({&batch})));
+  const Table table = *Must(Must(dataset.Open({{}, {{"n"}, ColumnType::kInt64}}))->Next());
+  EXPECT_THAT(RowsOf(table), ElementsAre("a|0", StartsWith("bad: "), "def|3"));
+  EXPECT_EQ(table.columns[0].texts[1], "");
+}
+
 TEST_F(ArrowTest, ChecksTheTextOfADataset) {
   Node& cut = Make("u", 2, {nullptr, kOffsets, "\xFFok"});
   EXPECT_THAT(ReadAll(Must(Dataset::FromArrow(Stream({&cut}))), {{}}),
@@ -193,6 +210,9 @@ TEST_F(ArrowTest, ChecksTheTextOfADataset) {
   EXPECT_THAT(ReadAll(Must(Dataset::FromArrow(Stream({&cut}))), {{}},
                       {.invalid_utf8 = InvalidUtf8::kReplace}),
               ElementsAre("\uFFFD", "ok"));
+  Node& halves = Make("u", 2, {nullptr, kOffsets, "éa"});
+  EXPECT_THAT(ReadAll(Must(Dataset::FromArrow(Stream({&halves}))), {{}}),
+              ElementsAre(StartsWith("bad: "), StartsWith("bad: ")));
 }
 
 }  // namespace

@@ -29,6 +29,16 @@ TEST(ScannerTest, GivesARunForAFileWithNoRows) {
   EXPECT_EQ(scanner.progress().bytes, 6);
 }
 
+TEST(ScannerTest, TakesNoTitleForTheHeaderOfATableWithAnotherDelimiter) {
+  const std::string table = "a;b;c\n1;2;3\n4;5;6\n7;8;9\n";
+  for (const std::string title : {"Sales\n", "Sales, 2024\nby month\n\n"}) {
+    EXPECT_THAT(ScanBytes("a.csv", title + table), ElementsAre(testing::HasSubstr("skip_lines")));
+  }
+  EXPECT_EQ(ScanBytes("a.csv", "Sales\n" + table, {.skip_lines = 1}).back(), "7|8|9");
+  EXPECT_EQ(ScanBytes("a.csv", "text\n" + table, {.delimiter = ","}).back(), "7;8;9");
+  EXPECT_EQ(ScanBytes("a.csv", "tags,n\na;b;c,1\nd;e;f,2\ng;h;i,3\n").back(), "g;h;i|3");
+}
+
 TEST(ScannerTest, GivesWideRowsByTheDozen) {
   std::string header = "c";
   std::string row = "12345";

@@ -67,6 +67,20 @@ check_sentencepiece() {
   echo "ok: $kind, a host with its own protobuf"
 }
 
+check_arrow() {
+  local kind=$1 prefix=$2 sample=$root/tests/arrow/data/rows.parquet flags program
+  read -r -a flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs textmill-arrow)
+  quietly cc "$root/tests/embed/arrow/columns.c" "${flags[@]}" -Wl,-rpath,"$prefix/lib" -o columns
+  build_project arrow -DCMAKE_PREFIX_PATH="$prefix"
+  for program in ./columns arrow/build/columns; do
+    [[ $("$program" "$sample") == '["id","meta.lang","tags","text"]' ]] || fail "$kind, $program"
+  done
+  [[ $("$prefix/bin/textmill" clean "$sample" --preset none) == $'rain\nété\nmoon' ]] ||
+    fail "$kind, the command on Parquet"
+  if ldd ./main_job | grep arrow; then fail "textmill::textmill brings Arrow"; fi
+  echo "ok: $kind, Parquet"
+}
+
 check_installed() {
   local kind=$1 prefix=$2
   build_with_pkg_config "$prefix" main_job
@@ -79,6 +93,7 @@ check_installed() {
     "$prefix/bin/textmill" encode --tokenizer vocab.txt |
     diff <(cut -f 3 "$root/tests/embed/expected.tsv") - || fail "$kind, the command"
   check_sentencepiece "$kind" "$prefix"
+  check_arrow "$kind" "$prefix"
 }
 
 build_textmill() {
@@ -103,6 +118,7 @@ check_installed "tarball" "$work/static"
 
 dpkg-deb --extract packages/textmill_*.deb deb
 [[ $(dpkg-deb --field packages/textmill_*.deb Depends) == *libre2-dev* ]] || fail "Depends"
+quietly deb/usr/bin/textmill clean "$root/tests/arrow/data/rows.parquet"
 build_with_pkg_config "$work/deb/usr" main_job
 check_job ".deb, C with pkg-config" ./main_job
 
@@ -129,7 +145,7 @@ CCACHE_BASEDIR=$work build_project fetch_content -DTEXTMILL_URL="file://$work/so
   -DCMAKE_PROJECT_textmill_INCLUDE="$root/cmake/Warnings.cmake" \
   -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 check_job "C with FetchContent" fetch_content/build/main_job
-if grep -E '^(TEXTMILL_\w+:BOOL|BUILD_SHARED_LIBS|GTest|CPACK)' fetch_content/build/CMakeCache.txt ||
+if grep -E '^(TEXTMILL_\w+:BOOL|BUILD_SHARED_LIBS|GTest|CPACK|Parquet)' fetch_content/build/CMakeCache.txt ||
   grep -E 'command.*(-Wall|-std=|-fPIC|-fvisibility).*main_job\.c' fetch_content/build/compile_commands.json ||
   ! ctest --test-dir fetch_content/build --show-only | grep 'Total Tests: 0' >/dev/null; then
   fail "textmill pushed options, flags or tests on the project that vendors it"
