@@ -46,7 +46,7 @@ def numeric_csv() -> str:
 
 
 def json_lines() -> str:
-    return inputs.made("profile.jsonl", lambda path: records(75_000_000).write_ndjson(path))
+    return inputs.made("profile.jsonl", lambda path: records(85_000_000).write_ndjson(path))
 
 
 def parquet() -> str:

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "dataset/numbers.h"
+#include "profile/number_kernels.h"
 
 namespace textmill::tally {
 namespace {
@@ -80,21 +81,25 @@ inline void CellTally::AddOther(std::string_view cell, const CellRules& rules) {
   texts_.Add(cell);
 }
 
+void CellTally::AddPlainNumbers(std::span<const std::string_view> cells, size_t& at, size_t stride,
+                                char point) {
+  uint64_t words[256];
+  for (size_t count = std::size(words); count == std::size(words);) {
+    size_t parsed = at;
+    count = ParseSpelledNumbers(cells, at, stride, point, words);
+    if (count != 0) seen_ = kNumber;
+    numbers_.AddSpelled({words, count});
+    for (; !numbers_.exact() && parsed < at; parsed += stride) {
+      if (!cells[parsed].empty()) texts_.Add(cells[parsed]);
+    }
+  }
+}
+
 void CellTally::Add(std::span<const std::string_view> cells, size_t stride,
                     const CellRules& rules) {
-  const char point = rules.decimal_point;
-  for (size_t i = 0; i < cells.size(); i += stride) {
-    const std::string_view cell = cells[i];
-    if (cell.empty()) continue;
-    if (seen_ <= kNumber) {
-      if (const std::optional<SpelledNumber> number = SpelledNumber::Parse(cell, point)) {
-        seen_ = kNumber;
-        numbers_.AddSpelled(*number);
-        if (!numbers_.exact()) texts_.Add(cell);
-        continue;
-      }
-    }
-    AddOther(cell, rules);
+  for (size_t at = 0; at < cells.size(); at += stride) {
+    if (seen_ <= kNumber) AddPlainNumbers(cells, at, stride, rules.decimal_point);
+    if (at < cells.size() && !cells[at].empty()) AddOther(cells[at], rules);
   }
 }
 

@@ -34,7 +34,7 @@ struct CellRules {
 // Call Flush() between adding and anything but Limit().
 class CellTally {
  public:
-  // Takes cells[0], cells[stride] and so on, each valid UTF-8 with eight readable bytes after it.
+  // Takes cells[0], cells[stride] and so on, each valid UTF-8 with 24 readable bytes after it.
   void Add(std::span<const std::string_view> cells, size_t stride, const CellRules& rules);
   void Flush();
   void Merge(const CellTally& other);
@@ -58,6 +58,9 @@ class CellTally {
   enum Sort : uint8_t { kNumber = 1, kBool = 2, kCommaNumber = 4, kWord = 8 };
 
   bool is_text() const { return seen_ > kBool; }
+  // Moves `at` to the first cell that is neither empty nor a SpelledNumber.
+  void AddPlainNumbers(std::span<const std::string_view> cells, size_t& at, size_t stride,
+                       char point);
   void AddOther(std::string_view cell, const CellRules& rules);
   Sort SortAndTally(std::string_view cell, char point);
   void Note(uint8_t sorts);

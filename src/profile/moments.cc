@@ -1,51 +1,41 @@
 #include "profile/moments.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdlib>
+
+#include "profile/number_kernels.h"
+#include "profile/order_key.h"
 
 namespace textmill::tally {
 namespace {
 
-// The first multiple of 64 past the lowest bit that a double can have.
+// The first multiple of 64 past the lowest bit that LimbSums can have.
 constexpr int kPoint = 1088;
 constexpr int kMantissaBits = 52;
 constexpr int kExponentBias = 1075;  // For the mantissa as a whole number.
 
-int BiasedExponent(uint64_t bits) { return static_cast<int>(bits >> kMantissaBits & 0x7FF); }
-
 }  // namespace
 
-void Moments::Add(std::span<const double> values) {
-  // Mantissas with one exponent add up in machine words. Zeros join the lowest exponent.
-  uint64_t least = ~uint64_t{0};
-  uint64_t most = 0;
-  for (const double value : values) {
-    const uint64_t magnitude = std::bit_cast<uint64_t>(value) << 1 >> 1;
-    least = std::min(least, magnitude - 1);
-    most = std::max(most, magnitude);
-  }
-  if (most == 0) return;
-  const int lowest = std::max(1, BiasedExponent(least + 1));
-  struct Sums {
-    Uint128 squares;
-    int64_t values;
-  };
-  std::vector<Sums> sums(std::max(1, BiasedExponent(most)) - lowest + 1);
-  for (const double value : values) {
-    const auto bits = std::bit_cast<uint64_t>(value);
-    const int exponent = BiasedExponent(bits);
-    const uint64_t mantissa = bits << 12 >> 12 | uint64_t{exponent != 0} << kMantissaBits;
-    const int64_t sign = static_cast<int64_t>(bits) >> 63;
-    Sums& sum = sums[std::max(exponent - lowest, 0)];
-    sum.values += (static_cast<int64_t>(mantissa) ^ sign) - sign;
-    sum.squares += Uint128{mantissa} * mantissa;
-  }
-  size_t shift = kPoint - kExponentBias + lowest;
-  for (const Sums& sum : sums) {
-    (sum.values < 0 ? negative_ : positive_).AddShifted(std::abs(sum.values), shift);
-    squares_.AddShifted(sum.squares, 2 * shift++);
+// Each round takes the values near the largest, which are nearly always all but a few.
+void Moments::Add(std::span<uint64_t> keys) {
+  while (!keys.empty()) {
+    const WordRange range = RangeOfWords(keys);
+    const uint64_t largest = std::max(std::max(range.most, kKeyOfZero) - kKeyOfZero,
+                                      kKeyOfZero - std::min(range.least, kKeyOfZero));
+    const uint64_t exponent = std::max<uint64_t>(1, largest >> kMantissaBits);
+    const LimbSums sums = TakeMultiples(keys, exponent);
+    const size_t unit = kPoint - kExponentBias - LimbSums::kExtraBits + exponent;
+    for (size_t shift = unit; const int64_t sum : sums.values) {
+      (sum < 0 ? negative_ : positive_).AddShifted(std::abs(sum), shift);
+      shift += LimbSums::kLimbBits;
+    }
+    for (size_t shift = 2 * unit; const uint64_t sum : sums.squares) {
+      squares_.AddShifted(sum, shift);
+      shift += LimbSums::kLimbBits;
+    }
+    if (sums.complete) return;
+    keys = keys.first(std::remove(keys.begin(), keys.end(), kKeyOfZero) - keys.begin());
   }
 }
 

@@ -23,8 +23,9 @@ class Moments {
     double stdev;
   };
 
-  // Up to kMostAtOnce finite values. Not after a decimal whose scale is above 0.
-  void Add(std::span<const double> values);
+  // The order keys of up to kMostAtOnce finite values, which it overwrites. Not after a decimal
+  // whose scale is above 0.
+  void Add(std::span<uint64_t> keys);
   // magnitude / 10^scale.
   void AddDecimal(bool negative, std::span<const uint64_t> magnitude, int scale);
   void Merge(Moments other);

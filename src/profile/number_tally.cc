@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "dataset/numbers.h"
-#include "profile/order_key.h"
+#include "profile/number_kernels.h"
 #include "textmill/buffer.h"
 
 namespace textmill::tally {
@@ -33,7 +33,7 @@ void NumberTally::NoteLongInteger(Int128 value) {
 }
 
 void NumberTally::QueueRounded(double value) {
-  queued_rounded_.push_back(value);
+  queued_rounded_.push_back(OrderKey(value));
   if (queued_rounded_.size() == kChunkValues) FlushRounded();
 }
 
@@ -65,36 +65,32 @@ void NumberTally::AddDecimal(double nearest, std::span<const uint64_t> digits, i
   QueueRounded(nearest);
 }
 
-void NumberTally::NoteRange(std::span<const double> values) {
-  if (values.empty()) return;
-  // Keys compare in one cycle, and make 0 of -0.
-  uint64_t least = OrderKey(min_);
-  uint64_t most = OrderKey(max_);
-  for (const double value : values) {
-    least = std::min(least, OrderKey(value));
-    most = std::max(most, OrderKey(value));
+void NumberTally::AddSpelled(std::span<const uint64_t> words) {
+  while (!words.empty()) {
+    const std::span part =
+        words.first(std::min(words.size(), kChunkValues - queued_spelled_.size()));
+    queued_spelled_.insert(queued_spelled_.end(), part.begin(), part.end());
+    if (queued_spelled_.size() == kChunkValues) FlushSpelled();
+    words = words.subspan(part.size());
   }
-  min_ = ValueOfKey(least);
-  max_ = ValueOfKey(most);
-  finite_ += values.size();
 }
 
-void NumberTally::Keep(std::span<const double> values) {
-  uint64_t storage[kChunkValues];
-  const std::span<uint64_t> keys(storage, values.size());
-  std::ranges::transform(values, keys.begin(), [](double value) { return OrderKey(value); });
+void NumberTally::NoteRange(std::span<const uint64_t> keys) {
+  if (keys.empty()) return;
+  const WordRange range = RangeOfWords(keys);
+  min_ = std::min(min_, ValueOfKey(range.least));
+  max_ = std::max(max_, ValueOfKey(range.most));
+  finite_ += keys.size();
+}
+
+void NumberTally::Keep(std::span<const uint64_t> keys) {
   sketch_ ? sketch_->Add(keys) : keys_.AppendChunk(keys);
 }
 
 void NumberTally::FlushValues() {
-  std::erase_if(queued_, [&](double value) {
-    if (std::isfinite(value)) return false;
-    infinite_ += std::isinf(value);
-    return true;
-  });
-  moments_.Add(queued_);
   NoteRange(queued_);
   Keep(queued_);
+  moments_.Add(queued_);
   queued_.clear();
 }
 
@@ -105,23 +101,22 @@ void NumberTally::FlushRounded() {
 }
 
 void NumberTally::FlushSpelled() {
-  double storage[kChunkValues];
-  const std::span<double> values(storage, queued_spelled_.size());
+  uint64_t storage[kChunkValues];
+  const std::span<uint64_t> keys(storage, queued_spelled_.size());
   uint64_t all_bits = 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    values[i] = SpelledNumber(queued_spelled_[i]).Value();
-    all_bits |= queued_spelled_[i];
-  }
+  for (size_t i = 0; i < keys.size(); ++i) all_bits |= keys[i] = queued_spelled_[i];
   has_floats_ |= SpelledNumber(all_bits).scale() != 0;
-  NoteRange(values);
-  sketch_ ? Keep(values) : spelled_.AppendChunk(queued_spelled_);
-  for (size_t i = 0; !SpelledNumber(all_bits).is_short() && i < values.size(); ++i) {
+  ReplaceSpelledWithKeys(keys);
+  NoteRange(keys);
+  sketch_ ? Keep(keys) : spelled_.AppendChunk(queued_spelled_);
+  const bool has_long_values = std::max(-min_, max_) > kLargestShort;
+  for (size_t i = 0; has_long_values && i < keys.size(); ++i) {
     const SpelledNumber number(queued_spelled_[i]);
     if (number.scale() != 0 || number.is_short()) continue;
     NoteLongInteger(number.negative() ? -Int128{number.digits()} : Int128{number.digits()});
-    values[i] = 0;
+    keys[i] = kKeyOfZero;
   }
-  moments_.Add(values);
+  moments_.Add(keys);
   queued_spelled_.clear();
 }
 
@@ -137,7 +132,7 @@ void NumberTally::Flush() {
 void NumberTally::ForEachKeyChunk(absl::FunctionRef<void(std::span<const uint64_t>)> visit) const {
   keys_.ForEachChunk([&](std::span<uint64_t> keys) { visit(keys); });
   spelled_.ForEachChunk([&](std::span<uint64_t> words) {
-    for (uint64_t& word : words) word = OrderKey(SpelledNumber(word).Value());
+    ReplaceSpelledWithKeys(words);
     visit(words);
   });
 }

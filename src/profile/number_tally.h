@@ -1,6 +1,7 @@
 #ifndef TEXTMILL_SRC_PROFILE_NUMBER_TALLY_H_
 #define TEXTMILL_SRC_PROFILE_NUMBER_TALLY_H_
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -12,6 +13,7 @@
 #include "profile/archive.h"
 #include "profile/key_sketch.h"
 #include "profile/moments.h"
+#include "profile/order_key.h"
 #include "profile/packed_list.h"
 #include "profile/share.h"
 #include "profile/spelled_number.h"
@@ -35,8 +37,9 @@ class NumberTally {
 
   // NaN is left out.
   void AddFloat(double value) {
-    has_floats_ |= value == value;
-    Queue(value);
+    if (std::isnan(value)) return;
+    has_floats_ = 1;
+    std::isinf(value) ? static_cast<void>(++infinite_) : Queue(value);
   }
   // From -2^63 to 2^64 - 1.
   void AddInteger(Int128 value) {
@@ -53,6 +56,7 @@ class NumberTally {
     queued_spelled_.push_back(number.word());
     if (queued_spelled_.size() == PackedList::kChunkWords) FlushSpelled();
   }
+  void AddSpelled(std::span<const uint64_t> words);
   // digits / 10^scale, with the sign of `nearest`, which is the double nearest to it.
   void AddDecimal(double nearest, std::span<const uint64_t> digits, int scale);
 
@@ -83,7 +87,7 @@ class NumberTally {
   static constexpr int64_t kLargestShort = (int64_t{1} << 53) - 1;
 
   void Queue(double value) {
-    queued_.push_back(value);
+    queued_.push_back(OrderKey(value));
     if (queued_.size() == PackedList::kChunkWords) FlushValues();
   }
   void QueueRounded(double value);
@@ -92,8 +96,8 @@ class NumberTally {
   void FlushValues();
   void FlushRounded();
   void FlushSpelled();
-  void NoteRange(std::span<const double> values);
-  void Keep(std::span<const double> values);
+  void NoteRange(std::span<const uint64_t> keys);
+  void Keep(std::span<const uint64_t> keys);
   void ForEachKeyChunk(absl::FunctionRef<void(std::span<const uint64_t>)> visit) const;
   void StartSketch();
 
@@ -111,8 +115,8 @@ class NumberTally {
   PackedList spelled_;
   std::optional<KeySketch> sketch_;  // In place of both lists.
 
-  std::vector<double> queued_;
-  std::vector<double> queued_rounded_;  // Their moments are taken already.
+  std::vector<uint64_t> queued_;          // Order keys.
+  std::vector<uint64_t> queued_rounded_;  // Likewise, but their moments are taken already.
   std::vector<uint64_t> queued_spelled_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "profile/number_kernels.h"
+
 namespace textmill::tally {
 namespace {
 
@@ -15,18 +17,13 @@ void ReplaceRanksWithKeys(std::span<uint64_t> keys, std::span<uint64_t> ranks) {
     for (uint64_t& rank : ranks) rank = keys[rank];
     return;
   }
-  uint64_t least = keys[0];
-  uint64_t most = keys[0];
-  for (const uint64_t key : keys) {
-    least = std::min(least, key);
-    most = std::max(most, key);
-  }
-  if (least == most) {
-    std::ranges::fill(ranks, least);
-    return;
-  }
+  const WordRange extremes = RangeOfWords(keys);
+  const uint64_t least = extremes.least;
+  const uint64_t most = extremes.most;
   const auto width = [](uint64_t value) { return static_cast<int>(std::bit_width(value)); };
-  const int shift = std::max(0, width(most - least) - std::min(width(keys.size()) - 1, 16));
+  // Below this bit the keys are all alike.
+  const int alike = std::countr_zero(extremes.varying) % 64;
+  const int shift = std::max(alike, width(most - least) - std::min(width(keys.size()) - 2, 18));
   const auto range_of = [=](uint64_t key) { return (key - least) >> shift; };
   std::vector<size_t> counts(range_of(most) + 1);
   for (const uint64_t key : keys) ++counts[range_of(key)];
@@ -44,9 +41,11 @@ void ReplaceRanksWithKeys(std::span<uint64_t> keys, std::span<uint64_t> ranks) {
     }
     if (inside == 0) continue;
     groups.push_back({ranks.first(inside), range});
+    if (shift == alike) std::ranges::fill(ranks.first(inside), least + (range << shift));
     wanted[range] = 1;
     ranks = ranks.subspan(inside);
   }
+  if (shift == alike) return;
   size_t kept = 0;
   for (const uint64_t key : keys) {
     keys[kept] = key;

@@ -1,8 +1,9 @@
 #include "profile/packed_list.h"
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
+
+#include "profile/number_kernels.h"
 
 namespace textmill::tally {
 
@@ -15,14 +16,7 @@ void PackedList::Chunk::Allocate() {
 
 void PackedList::AppendChunk(std::span<const uint64_t> words) {
   if (words.empty()) return;
-  uint64_t least = words[0];
-  uint64_t most = words[0];
-  uint64_t varying = 0;
-  for (const uint64_t word : words) {
-    least = std::min(least, word);
-    most = std::max(most, word);
-    varying |= word ^ words[0];
-  }
+  const auto [least, most, varying] = RangeOfWords(words);
   const int shift = std::countr_zero(varying) % 64;
   const size_t width = (std::bit_width((most - least) >> shift) + 7) / 8;
   Chunk chunk{.bytes = nullptr,

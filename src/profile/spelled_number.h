@@ -1,7 +1,10 @@
 #ifndef TEXTMILL_SRC_PROFILE_SPELLED_NUMBER_H_
 #define TEXTMILL_SRC_PROFILE_SPELLED_NUMBER_H_
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -9,6 +12,13 @@
 #include <string_view>
 
 namespace textmill::tally {
+
+template <class Number>
+constexpr std::array<Number, 32> PowersOfTen() {
+  std::array<Number, 32> powers{1};
+  for (size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}
 
 // A plainly written number, such as -12.50, in one word from which both its value and its text can
 // be had. A column of a CSV file is kept so, since its last cell may yet make all of it text.
@@ -25,7 +35,7 @@ class SpelledNumber {
   }
 
   // Nothing for other spellings, such as +1, 1e3, .5 and 007, and for over 17 digits that count.
-  // Eight readable bytes must follow `text`, which is not empty. `point` is '.' or ','.
+  // 24 readable bytes must follow `text`, which is not empty. `point` is '.' or ','.
   static std::optional<SpelledNumber> Parse(std::string_view text, char point);
 
   uint64_t word() const { return word_; }
@@ -36,13 +46,11 @@ class SpelledNumber {
   // Whether a double holds the digits exactly.
   bool is_short() const { return digits() >> 53 == 0; }
 
+  double divisor() const { return kDivisors[scale()]; }
   // The nearest double.
-  double Value() const {
-    const double magnitude =
-        is_short() ? static_cast<double>(static_cast<int64_t>(digits())) / kPowersOfTen[scale()]
-                   : LongMagnitude();
-    return std::bit_cast<double>(std::bit_cast<uint64_t>(magnitude) | word_ << 63);
-  }
+  double Value() const { return DividedBy(divisor()); }
+  // Value(), for a caller that has looked up divisor().
+  double DividedBy(double power) const;
 
   std::string_view Text(char (&storage)[kLongestText]) const;
 
@@ -51,10 +59,10 @@ class SpelledNumber {
   static constexpr uint64_t kComma = 2;
   static constexpr int kScaleShift = 2;
   static constexpr int kDigitsShift = 7;
-  static constexpr size_t kMostScale = 22;  // The last power of ten that a double holds.
-  static constexpr double kPowersOfTen[32] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                              1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                              1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  // Up to here no number lies so near to halfway between doubles that DividedBy() could err.
+  static constexpr size_t kMostScale = 20;
+  static constexpr std::array<double, 32> kDivisors = PowersOfTen<double>();
+  static constexpr std::array<uint64_t, 32> kFactors = PowersOfTen<uint64_t>();
 
   // A bit in each byte of `bytes` that was not a digit before '0' was taken from it by xor.
   static uint64_t NonDigits(uint64_t bytes) {
@@ -76,10 +84,57 @@ class SpelledNumber {
   static uint64_t ParseUpToEight(const char* at, size_t size, char point);
   static uint64_t ParseLonger(const char* at, size_t size, char point);
 
-  double LongMagnitude() const;
-
   uint64_t word_;
 };
+
+inline double SpelledNumber::DividedBy(double power) const {
+  // Unlike a cast, this is vectorized on every target.
+  const auto exactly = [](uint64_t below_2_to_52) {
+    return std::bit_cast<double>(below_2_to_52 | std::bit_cast<uint64_t>(0x1p52)) - 0x1p52;
+  };
+  const double high = 32 * exactly(digits() / 32);
+  const double low = exactly(digits() % 32);
+  const double rounded = high + low;
+  const double quotient = rounded / power;
+  // What the two roundings lost is exact, and corrects the quotient.
+  const double lost = std::fma(-quotient, power, rounded) + (low - (rounded - high));
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(quotient + lost / power) | word_ << 63);
+}
+
+inline uint64_t SpelledNumber::ParseLonger(const char* at, size_t size, char point) {
+  if (size > kMostScale + 2) return kNotPlain;
+  size_t whole = std::countr_zero(NonDigits(LoadDigits(at))) / 8;
+  uint64_t digits = 0;
+  uint64_t others = 0;
+  const auto take_eight = [&](size_t count) {
+    const uint64_t bytes = LoadDigits(at) << (32 - 4 * count) << (32 - 4 * count);
+    others |= NonDigits(bytes);
+    digits = digits * kFactors[count] + ValueOfEight(bytes);
+    at += count;
+    return count;
+  };
+  const auto take = [&](size_t count) {
+    const bool more = count > 8;
+    count -= take_eight(std::min<size_t>(count, 8));
+    if (!more) return;
+    count -= take_eight(std::min<size_t>(count, 8));
+    if (size > 16) take_eight(count);
+  };
+  for (size_t count = whole; count == 8 && whole < size; whole += count) {
+    count = std::countr_zero(NonDigits(LoadDigits(at + whole))) / 8;
+  }
+  whole = std::min(whole, size);
+  const size_t scale = whole == size ? 0 : size - whole - 1;
+  // Past 19 digits that count, they could overflow.
+  const bool fits = whole + scale <= 19 || (at[0] == '0' && (scale <= 19 || at[2] == '0'));
+  take(whole);
+  if (whole != size) {
+    if (*at++ != point || whole == 0 || scale == 0) return kNotPlain;
+    take(scale);
+  }
+  const std::optional<SpelledNumber> number = Of(digits, scale);
+  return number && fits && others == 0 ? number->word() : kNotPlain;
+}
 
 // Has no branch that depends on the length or on where the point is.
 inline uint64_t SpelledNumber::ParseUpToEight(const char* at, size_t size, char point) {

@@ -6,8 +6,10 @@
 #include <random>
 #include <regex>
 
+#include "core/status.h"
 #include "profile/count_chars.h"
 #include "profile/moments.h"
+#include "profile/number_kernels.h"
 #include "profile/order_key.h"
 #include "profile/spelled_number.h"
 #include "support/testing.h"
@@ -17,7 +19,7 @@ namespace textmill::tally {
 namespace {
 
 TEST(SpelledNumberTest, HasTheValueOfStrtodAndGivesItsTextBack) {
-  const std::regex plain(R"(-?(0|[1-9][0-9]*)(\.[0-9]{1,22})?)");
+  const std::regex plain(R"(-?(0|[1-9][0-9]*)(\.[0-9]{1,20})?)");
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 30'000; ++trial) {
     std::string text(1 + random() % 26, '0');
@@ -32,7 +34,7 @@ TEST(SpelledNumberTest, HasTheValueOfStrtodAndGivesItsTextBack) {
     std::erase_if(digits, [](char c) { return c == '-' || c == '.'; });
     const size_t significant =
         digits.size() - std::min(digits.find_first_not_of('0'), digits.size());
-    const std::string padded = text + "12345678";
+    const std::string padded = text + std::string(24, '7');
     const auto number = SpelledNumber::Parse(std::string_view(padded).substr(0, text.size()), '.');
     ASSERT_EQ(number.has_value(), std::regex_match(text, plain) && significant <= 17) << text;
     if (!number) continue;
@@ -40,6 +42,24 @@ TEST(SpelledNumberTest, HasTheValueOfStrtodAndGivesItsTextBack) {
     ASSERT_EQ(number->Text(storage), text);
     ASSERT_EQ(number->Value(), std::strtod(text.c_str(), nullptr)) << text;
   }
+}
+
+TEST(SpelledNumberTest, EachTargetRoundsAsStrtodDoes) {
+  ForEachSimdTarget([] {
+    std::mt19937_64 random(5);
+    std::vector<uint64_t> words;
+    std::vector<uint64_t> expected;
+    while (words.size() < 20'000) {
+      const uint64_t digits = random() >> (7 + random() % 6);
+      const size_t scale = random() % 21;
+      const std::optional<SpelledNumber> number = SpelledNumber::Of(digits, scale);
+      if (!number) continue;
+      words.push_back(number->word());
+      expected.push_back(OrderKey(std::strtod(Concat(digits, "e-", scale).c_str(), nullptr)));
+    }
+    ReplaceSpelledWithKeys(words);
+    ASSERT_EQ(words, expected);
+  });
 }
 
 TEST(KeysAtRanksTest, FindsWhatSortingDoes) {
@@ -72,9 +92,13 @@ TEST(MomentsTest, AnyDoublesCancelExactly) {
       values.push_back(any());
       values.push_back(-values.back());
     }
-    Moments moments;
-    moments.Add(values);
-    ASSERT_EQ(moments.Mean(1), left);
+    ForEachSimdTarget([&] {
+      std::vector<uint64_t> keys(values.size());
+      std::ranges::transform(values, keys.begin(), OrderKey);
+      Moments moments;
+      moments.Add(keys);
+      ASSERT_EQ(moments.Mean(1), left);
+    });
   }
 }
 
