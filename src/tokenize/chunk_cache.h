@@ -21,10 +21,10 @@ namespace textmill::tokenize {
 template <class Cell>
 class ChunkCache {
  public:
-  static constexpr size_t kSlotCells = sizeof(Cell) == 4 ? 4 : 6;
+  static constexpr size_t kSlotCells = 4;
   static constexpr size_t kLongestChunk = 96;  // Longer ones seldom come again.
 
-  struct Slot {
+  struct alignas(8 * sizeof(Cell)) Slot {
     // The key, with 1 + the count of cells in its zero byte, or 1 + kInRing.
     uint64_t low;
     uint64_t high;

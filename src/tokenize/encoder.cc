@@ -166,6 +166,7 @@ absl::StatusOr<Encoder> Encoder::Create(Tokenizer tokenizer, const EncodeOptions
     return most == 0 ? InvalidArgument("sampling needs a Unigram or BPE model")
                      : InvalidArgument("sampling must be from 0 to ", static_cast<int>(most));
   }
+  if (options.offsets) tokenize::WarmCache(tokenizer.impl(), /*offsets=*/true);
   return Encoder(std::move(tokenizer), options);
 }
 

@@ -245,7 +245,9 @@ class CachingEngine final : public Engine {
       word += token.starts_word;
       ids[count] = token.id;
       places[count] = {{token.span.begin + shift, token.span.end + shift}, word};
-      count += token.id != Token::kNothing;
+      if (token.id != Token::kNothing) [[likely]] {
+        ++count;
+      }
     }
     word_ = word;
     out_.ids.resize(count);
@@ -279,10 +281,10 @@ void Run(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& wo
 
 }  // namespace
 
-void WarmCache(const Tokenizer::Impl& tokenizer) {
+void WarmCache(const Tokenizer::Impl& tokenizer, bool offsets) {
   constexpr size_t kMostPieces = size_t{1} << 15;
   const CutRules& rules = tokenizer.scanner.rules;
-  if (rules.cuts.empty()) return;
+  if (rules.cuts.empty() || tokenizer.warmed[offsets].exchange(true)) return;
   const std::span<const Vocabulary::Entry> pieces = tokenizer.pipeline.vocabulary->entries();
   std::string words;
   for (auto [text, id] : pieces.first(std::min(pieces.size(), kMostPieces))) {
@@ -294,7 +296,8 @@ void WarmCache(const Tokenizer::Impl& tokenizer) {
   }
   const WorkspacePool::Lease workspace(tokenizer.workspaces);
   Sequences unused;
-  RunEngine(tokenizer, {}, *workspace, unused, [&](Engine& engine) { engine.AddRow(words, 0); });
+  RunEngine(tokenizer, {.offsets = offsets}, *workspace, unused,
+            [&](Engine& engine) { engine.AddRow(words, 0); });
 }
 
 void RunEngine(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& workspace,

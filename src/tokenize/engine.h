@@ -31,9 +31,9 @@ class Engine {
   ~Engine() = default;
 };
 
-// Puts the vocabulary's own words in the first cache. Vocabularies list common words early, and the
-// first word in a bucket is found soonest.
-void WarmCache(const Tokenizer::Impl& tokenizer);
+// Puts the vocabulary's own words in the first cache of that kind, once. Vocabularies list common
+// words early, and the first word in a bucket is found soonest.
+void WarmCache(const Tokenizer::Impl& tokenizer, bool offsets);
 
 // Appends to `out` the tokens of the rows that `feed` adds.
 void RunEngine(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& workspace,

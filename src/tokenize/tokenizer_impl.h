@@ -1,6 +1,7 @@
 #ifndef TEXTMILL_SRC_TOKENIZE_TOKENIZER_IMPL_H_
 #define TEXTMILL_SRC_TOKENIZE_TOKENIZER_IMPL_H_
 
+#include <atomic>
 #include <map>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ struct Tokenizer::Impl {
   tokenize::CutScanner scanner;
   std::optional<tokenize::Decoder> decoder;
   tokenize::WorkspacePool workspaces;
+  mutable std::atomic<bool> warmed[2];  // Without offsets, and with them.
 };
 
 }  // namespace textmill

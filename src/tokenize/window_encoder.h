@@ -120,22 +120,27 @@ class WindowEncoder {
     float sum = scratch_.model.score.sum;
 #pragma GCC unroll 2
     for (; i < count; ++i) {
-      __builtin_prefetch(buckets + group.buckets[i + kAhead]);
+      const char* const ahead = buckets + group.buckets[i + kAhead];
+      __builtin_prefetch(ahead);
+      if constexpr (kHasPlace<Cell>) __builtin_prefetch(ahead + sizeof(Slot));
       const auto* slot = reinterpret_cast<const Slot*>(buckets + group.buckets[i]);
       size_t found = slot->Compare(group.keys[i]);
       if (found > kSlotCells) [[unlikely]] {
         found = (++slot)->Compare(group.keys[i]);
         if (found > kSlotCells) break;
       }
-      Cell copy[kSlotCells];
-      std::memcpy(copy, slot->cells, sizeof(copy));
       if constexpr (kScored) {
         if (IsMarker(window_.bytes[starts[i]])) sum = 0;
-        if (!AddSlotScores(copy, sum)) break;
-        for (Cell& cell : copy) cell &= ~Cell{UINT32_MAX - kIdMask};
+        if (!AddSlotScores(slot->cells, sum)) break;
       }
-      for (Cell& cell : copy) cell += SpanShift<Cell>(starts[i]);
-      std::memcpy(cells + used, copy, sizeof(copy));
+      // All the slot's cells, 16 bytes at a time: the spare ones are overwritten next.
+      for (size_t first_cell = 0; first_cell < kSlotCells; first_cell += 16 / sizeof(Cell)) {
+        Cell __attribute__((vector_size(16))) some;
+        std::memcpy(&some, slot->cells + first_cell, sizeof(some));
+        if constexpr (kScored) some &= ~Cell{UINT32_MAX - kIdMask};
+        some += SpanShift<Cell>(starts[i]);
+        std::memcpy(cells + used + first_cell, &some, sizeof(some));
+      }
       cells_before[i + 1] = used += found;
     }
     if (kScored) scratch_.model.score.sum = sum;

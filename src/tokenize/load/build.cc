@@ -125,7 +125,7 @@ absl::StatusOr<Tokenizer> Tokenizer::Impl::Build(Definition definition,
   TEXTMILL_RETURN_IF_ERROR(CompleteInfo(options, definition));
   definition.pipeline.cut_rules = definition.pipeline.FindCutRules();
   const auto impl = std::make_shared<const Impl>(std::move(definition), std::move(files));
-  tokenize::WarmCache(*impl);
+  tokenize::WarmCache(*impl, /*offsets=*/false);
   return Tokenizer(impl);
 }
 
