@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_format.h"
+#include "core/short_format.h"
 #include "core/status.h"
 
 namespace textmill {
@@ -34,7 +34,7 @@ std::string NpyFileName(std::string_view name) {
     if (absl::ascii_isalnum(c) || c == '_' || c == '-' || (c & 0x80) != 0) {
       file += c;
     } else {
-      absl::StrAppendFormat(&file, "%%%02X", c);
+      file += ShortFormat("%%%02X", c);
     }
   }
   return file + ".npy";

@@ -23,13 +23,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // The paths, below a prepared folder, of all that Prepare() put there.
-absl::StatusOr<std::set<fs::path>> OwnPaths(const std::string& folder) {
+absl::StatusOr<std::set<std::string>> OwnPaths(const std::string& folder) {
   TEXTMILL_ASSIGN_OR_RETURN(const Manifest manifest, Manifest::Read(folder));
   TEXTMILL_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(manifest.options.rows));
-  std::set<fs::path> paths = {kManifestFile};
+  std::set<std::string> paths = {kManifestFile};
   for (const auto& [split, rows] : manifest.rows) {
-    const fs::path& below = *paths.insert(NameOf(split)).first;
-    for (const FieldSpec& array : ArraysOf(layout)) paths.insert(below / NpyFileName(array.name));
+    paths.emplace(NameOf(split));
+    for (const FieldSpec& array : ArraysOf(layout)) {
+      paths.insert(Concat(NameOf(split), '/', NpyFileName(array.name)));
+    }
   }
   return paths;
 }
@@ -38,24 +40,28 @@ absl::Status MayReplace(const std::string& folder, const Dataset& dataset) {
   const auto refusal = [&](std::string_view why) {
     return At(folder, absl::AlreadyExistsError(Concat("the folder is left alone, since ", why)));
   };
-  const absl::StatusOr<std::set<fs::path>> own = OwnPaths(folder);
+  const absl::StatusOr<std::set<std::string>> own = OwnPaths(folder);
   if (absl::IsNotFound(own.status()))
     return refusal("it is not empty and textmill did not make it");
   if (!own.ok()) return refusal(Concat("its manifest is unusable: ", MessageOf(own.status())));
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    const fs::path name = entry->path().lexically_relative(folder);
+  TEXTMILL_ASSIGN_OR_RETURN(Strings unchecked, ListFolder(folder));
+  while (!unchecked.empty()) {
+    const std::string name = std::move(unchecked.back());
+    unchecked.pop_back();
+    const fs::path entry = Concat(folder, '/', name);
+    std::error_code unknown;
     const bool input = std::ranges::any_of(dataset.paths(), [&](const std::string& path) {
-      std::error_code not_comparable;
-      return fs::equivalent(path, entry->path(), not_comparable);
+      return fs::equivalent(path, entry, unknown);
     });
     if (input || !own->contains(name)) {
-      return refusal(Concat("it holds ", Quote(name.string()),
+      return refusal(Concat("it holds ", Quote(name),
                             input ? ", which is an input" : ", which textmill did not make"));
     }
+    if (!fs::is_directory(fs::symlink_status(entry, unknown))) continue;
+    TEXTMILL_ASSIGN_OR_RETURN(const Strings inside, ListFolder(entry));
+    for (const std::string& inner : inside) unchecked.push_back(Concat(name, '/', inner));
   }
-  return error ? SystemError(error.value(), folder) : absl::OkStatus();
+  return absl::OkStatus();
 }
 
 // One run of Prepare(), from the checked options to the filled folder.

@@ -1,12 +1,15 @@
 #include "batch/staged_folder.h"
 
+#include <dirent.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
+#include <memory>
 #include <new>
 
 #include "core/status.h"
@@ -32,6 +35,16 @@ bool IsAt(const File& file, const fs::path& path) {
   struct stat named{};
   return fstat(file.descriptor(), &open) == 0 && lstat(path.c_str(), &named) == 0 &&
          open.st_dev == named.st_dev && open.st_ino == named.st_ino;
+}
+
+// Links are removed and not followed. A path that is not there is no error.
+std::error_code RemoveTree(const fs::path& path) {
+  constexpr int kMostOpenFolders = 8;
+  const auto remove_one = [](const char* entry, const struct stat*, int, FTW*) {
+    return std::remove(entry);
+  };
+  if (nftw(path.c_str(), remove_one, kMostOpenFolders, FTW_DEPTH | FTW_PHYS) == 0) return {};
+  return {errno == ENOENT ? 0 : errno, std::generic_category()};
 }
 
 }  // namespace
@@ -89,7 +102,8 @@ absl::Status StagedFolder::CheckTarget() const {
     return At(shown_target_, InvalidArgument("a mount point or the working folder cannot be "
                                              "replaced; name a new folder inside it"));
   }
-  return fs::is_empty(target_, error) ? absl::OkStatus() : may_replace_(shown_target_);
+  TEXTMILL_ASSIGN_OR_RETURN(const Strings names, ListFolder(target_));
+  return names.empty() ? absl::OkStatus() : may_replace_(shown_target_);
 }
 
 absl::Status StagedFolder::Lock() {
@@ -109,8 +123,8 @@ std::error_code StagedFolder::Clear() const {
   if (fs::exists(work_ / "old", error) && fs::exists(path(), error)) {
     fs::rename(work_ / "old", target_, error);
   }
-  if (!error) fs::remove_all(work_ / "old", error);
-  if (!error) fs::remove_all(path(), error);
+  if (!error) error = RemoveTree(work_ / "old");
+  if (!error) error = RemoveTree(path());
   return error;
 }
 
@@ -124,6 +138,22 @@ absl::Status StagedFolder::MoveIntoPlace() const {
   if (fs::exists(target_, error)) fs::rename(target_, work_ / "old", error);
   if (!error) fs::rename(staged, target_, error);
   return StatusOf(error, shown_target_);
+}
+
+absl::StatusOr<Strings> ListFolder(const std::string& path) {
+  const auto close_folder = [](DIR* open) { closedir(open); };
+  const std::unique_ptr<DIR, decltype(close_folder)> folder(opendir(path.c_str()));
+  if (folder == nullptr) return SystemError(errno, path);
+  Strings names;
+  while (true) {
+    errno = 0;
+    const dirent* entry = readdir(folder.get());
+    if (entry == nullptr) break;
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  if (errno != 0) return SystemError(errno, path);
+  return names;
 }
 
 absl::Status MakeFolder(const std::string& path) {

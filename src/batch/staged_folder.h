@@ -7,8 +7,9 @@
 #include <string>
 #include <utility>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "core/file.h"
+#include "textmill/options.h"
 
 namespace textmill {
 
@@ -44,6 +45,9 @@ class StagedFolder {
   std::filesystem::path work_;
   std::optional<File> lock_;
 };
+
+// The names in a folder. std::filesystem's iterators abort when memory runs out.
+absl::StatusOr<Strings> ListFolder(const std::string& path);
 
 absl::Status MakeFolder(const std::string& path);
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "absl/strings/str_format.h"
+#include "core/short_format.h"
 #include "core/status.h"
 #include "sentencepiece/library.h"
 
@@ -30,7 +30,7 @@ std::string CopyForLibrary(const SentencePieceFile& file) {
   };
   for (const auto& [text, id] : file.pieces) add_piece(text, file.scores[id], file.kinds[id]);
   for (int byte = 0; byte < 256 && !file.byte_fallback; ++byte) {
-    add_piece(absl::StrFormat("<0x%02X>", byte), 0, PieceKind::kByte);
+    add_piece(ShortFormat("<0x%02X>", byte), 0, PieceKind::kByte);
   }
   {
     protozero::pbf_writer trainer(model, 2);

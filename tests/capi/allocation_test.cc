@@ -1,5 +1,6 @@
 // Replaces operator new for this test program, to count allocations and to make them fail.
 #include <cstdlib>
+#include <filesystem>
 #include <new>
 
 #include "capi/c_testing.h"
@@ -77,6 +78,28 @@ TEST(CAllocationTest, RunningOutOfMemoryIsAnError) {
     const auto batch = Make<textmill_batch>(textmill_epoch_next, epoch.get(), nullptr);
     EXPECT_EQ(static_cast<int64_t*>(FieldOf(batch, "input_ids").data)[1], 4);
   });
+}
+
+TEST(CAllocationTest, RunningOutOfMemoryInPrepareIsAnErrorAndKeepsEarlierOutput) {
+  const TempDir parent;
+  const std::string folder = parent.Path("set");
+  const auto tokenizer = Make<textmill_tokenizer>(
+      textmill_tokenizer_from_bytes, Text("[PAD]\n[UNK]\n[CLS]\n[SEP]\nwin\n"), kDefaults);
+  const auto dataset = Make<textmill_dataset>(textmill_dataset_from_bytes,
+                                              Text("text,y,1/2\nwin,a,3\n"), Text("rows.csv"));
+  const textmill_text options = Text(R"({"label": "y", "keep": "1/2", "shuffle": true})");
+  bool ran_before = false;
+  FailEachAllocation([&] {
+    const int64_t target = std::exchange(failing_allocation, -1);
+    const int64_t before = allocations;
+    EXPECT_EQ(std::filesystem::exists(folder + "/all/labels.npy"), std::exchange(ran_before, true));
+    allocations = before;
+    failing_allocation = target;
+    auto summary = Call<textmill_string>(textmill_prepare, dataset.get(), tokenizer.get(), nullptr,
+                                         Text(folder), options, nullptr);
+    textmill_string_free(&summary);
+  });
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(parent.path()), {}), 1);
 }
 
 TEST(CAllocationTest, RunningOutOfMemoryWhileWordingAnErrorIsAnError) {
