@@ -47,6 +47,7 @@ struct Option {
   int64_t min = std::numeric_limits<int64_t>::min();
   int64_t max = std::numeric_limits<int64_t>::max();
   std::vector<Binding> bindings;
+  Strings* given = nullptr;  // If not null, Set() adds the name to it.
 
   TEXTMILL_API OptionValue Get() const;
   // InvalidArgument, naming the option, if the value is of the wrong type or out of range.
@@ -121,6 +122,12 @@ class TEXTMILL_API OptionSet {
 
   // Hides options of an included struct that do not apply.
   void Remove(std::initializer_list<std::string_view> names);
+
+  // Each option that was added so far, once it is set, leaves its name in `given`. That tells a
+  // default from the same value given outright.
+  void NoteGivenIn(Strings* given) {
+    for (Option& option : options_) option.given = given;
+  }
 
   std::span<const Option> options() const { return options_; }
 

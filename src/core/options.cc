@@ -119,6 +119,7 @@ absl::Status Option::Set(const OptionValue& value) const {
     return Refusal(*this, WriteValue(json, value).Finish());
   }
   for (const Binding& binding : bindings) binding.set(binding.member, *stored);
+  if (given != nullptr && std::ranges::count(*given, name) == 0) given->emplace_back(name);
   return absl::OkStatus();
 }
 
@@ -156,6 +157,7 @@ absl::Status OptionSet::SetFromJson(std::string_view json) const {
 
 absl::Status OptionSet::Validate() const {
   for (Option option : options_) {
+    option.given = nullptr;
     // Each member of a shared option is checked for itself.
     for (const Option::Binding& binding : std::exchange(option.bindings, {})) {
       option.bindings = {binding};
