@@ -53,7 +53,8 @@ std::optional<OptionValue> ToStored(const Option& option, const OptionValue& val
   if (whole != nullptr && (*whole < option.min || *whole > option.max)) return std::nullopt;
   const double* number = std::get_if<double>(&value);
   if (number != nullptr && !std::isfinite(*number)) return std::nullopt;
-  return value;
+  // GCC 12's copy constructor of a variant crashes if memory runs out.
+  return std::visit([](const auto& held) { return OptionValue(held); }, value);
 }
 
 bool Read(Json json, bool& out) { return !json.get(out); }
