@@ -1,5 +1,6 @@
-// Whole jobs on BENCH_FILE, each in one pass with a freshly loaded BENCH_TOKENIZER. BENCH_CLEAN and
-// BENCH_OPTIONS hold the options of the cleaner, if there is to be one, and of the job, as JSON.
+// Whole jobs on BENCH_FILE, each in one pass with a freshly loaded BENCH_TOKENIZER. BENCH_CLEAN,
+// BENCH_TOKENIZER_OPTIONS and BENCH_OPTIONS hold the options of the cleaner, if there is to be one,
+// of the tokenizer and of the job, as JSON.
 #include <benchmark/benchmark.h>
 #include <unistd.h>
 
@@ -27,7 +28,9 @@ struct Inputs {
   MemoryGauge memory;
   std::string file = Setting("FILE");
   Dataset dataset = Must(Dataset::FromPaths({file}));
-  Tokenizer tokenizer = Must(Tokenizer::Load(Setting("TOKENIZER")));
+  Tokenizer tokenizer = Must(
+      Tokenizer::Load(Setting("TOKENIZER"),
+                      Must(OptionsFromJson<TokenizerOptions>(Setting("TOKENIZER_OPTIONS", "")))));
   std::optional<Cleaner> cleaner = CleanerSetting();
   std::string options = Setting("OPTIONS", "");
 };

@@ -8,6 +8,7 @@ from itertools import product, starmap
 
 import inputs
 from contenders import BUILD, Contender, cpp, program, python
+from pair_works import pair_works
 from profile_works import profile_works
 
 RAGGED = {"padding": "none", "add_special_tokens": False, "dtype": "int32"}
@@ -232,5 +233,6 @@ def all_works() -> list[Work]:
         *long_row_works(),
         goroutines(),
         *dataset_works(),
+        *starmap(Work, pair_works()),
         *starmap(Work, profile_works()),
     ]

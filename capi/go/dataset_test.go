@@ -61,6 +61,15 @@ func TestAPassEndsAtItsFirstError(t *testing.T) {
 	fails(t, failures[0], tm.ErrInvalidArgument, "rows.csv")
 }
 
+func TestServesWeightedPairs(t *testing.T) {
+	dataset := must(tm.DatasetFromBytes([]byte("win\tthe\t1\t0.5\n"), "pairs"))
+	options := tm.LoaderOptions{Preset: tm.PreparePresetBicleaner, PairLayout: tm.PairLayoutTuple, MaxLength: 4}
+	epoch := must(must(tm.NewLoader(t.Context(), dataset, loadTokenizer(), nil, options)).Start(0))
+	batch := kept(t)(epoch.Next(t.Context()))
+	equal(t, must(tm.Values[int32](batch, "pair_input_ids")), []int32{2, 231, 3, 0})
+	equal(t, must(tm.Values[float64](batch, "weights")), []float64{0.5})
+}
+
 func TestPreparesAFolderAndLoadsIt(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "prepared")
 	dataset, tokenizer := must(tm.OpenDataset(news)), loadTokenizer()

@@ -171,6 +171,16 @@ const (
 	BadRowsFlag  BadRows = "flag"
 )
 
+// PairLayout is a value of the option "pair_layout".
+type PairLayout string
+
+// The values of [PairLayout].
+const (
+	PairLayoutTemplate     PairLayout = "template"
+	PairLayoutTuple        PairLayout = "tuple"
+	PairLayoutConcatenated PairLayout = "concatenated"
+)
+
 // LabelType is a value of the option "label_type".
 type LabelType string
 
@@ -181,6 +191,14 @@ const (
 	LabelTypeInt       LabelType = "int"
 	LabelTypeFloat     LabelType = "float"
 	LabelTypeFloatList LabelType = "float_list"
+)
+
+// PreparePreset is a value of the option "preset".
+type PreparePreset string
+
+// The values of [PreparePreset].
+const (
+	PreparePresetBicleaner PreparePreset = "bicleaner"
 )
 
 // Pick is a value of the option "pick".

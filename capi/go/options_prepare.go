@@ -33,6 +33,19 @@ type PrepareOptions struct {
 	// Stop at a row that cannot be read, leave it out, or keep it empty and flag it. Such rows are
 	// counted. Default: "error".
 	BadRows BadRows `json:"bad_rows,omitzero"`
+	// Drop the white space around each text. Default: false.
+	Trim bool `json:"trim,omitzero"`
+	// The columns of each row's second text, by name or by position from 1. Several are joined.
+	Pair []string `json:"pair,omitzero"`
+	// Put a pair into the tokenizer's template, encode each text alone, or encode both as one
+	// string with pair_separator between them. By default the template, if it keeps the texts
+	// apart.
+	PairLayout PairLayout `json:"pair_layout,omitzero"`
+	// What stands between concatenated texts. It must be one token of the model. Default: "[SEP]".
+	PairSeparator *string `json:"pair_separator,omitzero"`
+	// Cut a long tuple or concatenated row as a whole, as Bicleaner does, so that it may lose its
+	// special tokens and its second text. Default: false.
+	CutSpecialTokens bool `json:"cut_special_tokens,omitzero"`
 	// The column of labels, by name or by position from 1.
 	Label string `json:"label,omitzero"`
 	// What a label is: a class, which is mapped to an id from 0; a list of classes, served as a
@@ -44,12 +57,17 @@ type PrepareOptions struct {
 	// What stands between the items of a list of labels that is not in square brackets. Default:
 	// ",".
 	LabelSeparator *string `json:"label_separator,omitzero"`
+	// The column of sample weights, which must be finite numbers.
+	Weight string `json:"weight,omitzero"`
 	// Columns of numbers to pass through as float64. An empty cell is NaN.
 	Keep []string `json:"keep,omitzero"`
 	// Columns of whole numbers, such as ids, to pass as int64.
 	KeepInt []string `json:"keep_int,omitzero"`
 	// Also give the text that was tokenized, after any cleaning. Default: false.
 	KeepText bool `json:"keep_text,omitzero"`
+	// Give the options that are not set the values that read Bicleaner AI's files and give its
+	// batches.
+	Preset PreparePreset `json:"preset,omitzero"`
 	// Give the rows in random order, a new one each epoch. By default only with num_samples or
 	// test_size.
 	Shuffle *bool `json:"shuffle,omitzero"`
@@ -66,6 +84,8 @@ type PrepareOptions struct {
 	Pick Pick `json:"pick,omitzero"`
 	// The most tokens in a row, special tokens included, which are kept. By default nothing is cut.
 	MaxLength int64 `json:"max_length,omitzero"`
+	// Which text of a pair is cut. Default: "longest_first".
+	Truncation Truncation `json:"truncation,omitzero"`
 	// The end of a long text that is cut. Default: "right".
 	TruncationSide TruncationSide `json:"truncation_side,omitzero"`
 	// Put the model's special tokens, such as [CLS] and [SEP], around each row. Default: true.

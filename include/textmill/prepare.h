@@ -28,9 +28,10 @@ struct PrepareOptions {
     rows.Describe(set);
     selection.Describe(set);
     encode.Describe(set);
-    set.Remove({"truncation", "stride", "offsets", "offset_unit", "sampling"});
+    set.Remove({"stride", "offsets", "offset_unit", "sampling"});
     set.Remove({"padding", "pad_id", "pad_to_multiple_of", "padding_side", "attention_mask",
                 "token_type_ids", "dtype"});
+    set.NoteGivenIn(&rows.given);
   }
 };
 

@@ -37,10 +37,10 @@ class TEXTMILL_API Reader {
   static absl::StatusOr<Reader> Open(const Dataset& dataset, const ReaderOptions& options = {});
 
   // The next rows, or nothing at the end. A batch has the ragged field "text", with its offsets in
-  // "text_splits", the int64 field "source_rows" (from 0), and the counters "rows_bad" and
-  // "rows_repaired". Under BadRows::kFlag the uint8 field "bad_rows" is 1 for each bad row. Under
-  // kSkip a batch may have no rows. Under kError the rows before a bad one come first, and then
-  // every call gives the error.
+  // "text_splits", the int64 field "source_rows" (from 0), and the counters "rows_repaired" and
+  // "rows_skipped" or "rows_flagged". Under BadRows::kFlag the uint8 field "bad_rows" is 1 for each
+  // bad row. Under kSkip a batch may have no rows. Under kError the rows before a bad one come
+  // first, and then every call gives the error.
   absl::StatusOr<std::optional<Batch>> Next();
 
   Progress progress() const { return tables_->progress(); }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "batch/layout.h"
-#include "tokenize/collate.h"
+#include "core/status.h"
 
 namespace textmill {
 namespace {
@@ -33,20 +33,25 @@ Field DenseLabels(const Batch& rows, const LabelSpace& labels) {
 
 }  // namespace
 
-Batch CollateRows(const Batch& rows, const EncodeOptions& options, const TokenizerInfo& info,
-                  const LabelSpace& labels) {
-  const std::span<const int32_t> ids = rows.Values<int32_t>(kInputIds);
-  const std::span<const int64_t> splits = rows.Values<int64_t>(kRowSplits);
-  Buffer<std::span<const int32_t>> spans(rows.rows());
-  for (size_t row = 0; row < spans.size(); ++row) {
-    spans[row] = ids.subspan(splits[row], splits[row + 1] - splits[row]);
-  }
-  Batch batch = CollateTokens(spans, options, info);
+absl::StatusOr<Batch> CollateRows(const Batch& rows, const RowForm& form,
+                                  const EncodeOptions& options, const LabelSpace& labels) {
+  TEXTMILL_ASSIGN_OR_RETURN(const Batch cut, CutRows(rows, form, options));
   const bool dense_lists = labels.type && IsList(*labels.type);
-  for (const Field& field : rows.fields()) {
-    if (field.name == kInputIds || field.name == kRowSplits) continue;
+  Batch batch(rows.rows());
+  for (const Field& field : cut.fields()) {
+    if (field.name == kFirstLengths || field.name == kFirstLonger) continue;
     if (dense_lists && field.name == kLabelSplits) continue;
     batch.Add(dense_lists && field.name == kLabels ? DenseLabels(rows, labels) : field);
+  }
+  AddCounters(cut, batch);
+  return batch;
+}
+
+absl::StatusOr<Batch> CutRows(const Batch& rows, const RowForm& form,
+                              const EncodeOptions& options) {
+  TEXTMILL_ASSIGN_OR_RETURN(Batch batch, form.Write(rows, options));
+  for (const Field& field : rows.fields()) {
+    if (!IsTokenField(field.name)) batch.Add(field);
   }
   return batch;
 }

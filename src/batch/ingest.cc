@@ -49,7 +49,6 @@ absl::StatusOr<IngestResult> Ingest(const Dataset& dataset, const RowOptions& op
                                     const SelectionRule& rule, const RowEncoder& encoder,
                                     const Monitor& monitor, RowStore& store,
                                     absl::FunctionRef<void()> after_write) {
-  TEXTMILL_ASSIGN_OR_RETURN(const Layout layout, LayoutOf(options));
   TEXTMILL_ASSIGN_OR_RETURN(Labeler labeler, Labeler::Create(options.labels));
   IngestResult result;
   RowFilter filter = rule.first_rows();
@@ -64,7 +63,7 @@ absl::StatusOr<IngestResult> Ingest(const Dataset& dataset, const RowOptions& op
       RowSource source, RowSource::Open(dataset, options, std::move(labeler), std::move(filter)));
   const auto append = [&](const Batch& rows) {
     AddCounters(rows, result.counters);
-    TEXTMILL_RETURN_IF_ERROR(store.Append(layout, rows));
+    TEXTMILL_RETURN_IF_ERROR(store.Append(encoder.layout(), rows));
     after_write();
     return absl::OkStatus();
   };

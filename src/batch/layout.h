@@ -2,7 +2,9 @@
 #ifndef TEXTMILL_SRC_BATCH_LAYOUT_H_
 #define TEXTMILL_SRC_BATCH_LAYOUT_H_
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -19,6 +21,18 @@ inline constexpr char kLabelSplits[] = "label_splits";
 inline constexpr char kBadRows[] = "bad_rows";
 inline constexpr char kText[] = "text";
 inline constexpr char kTextSplits[] = "text_splits";
+inline constexpr char kWeights[] = "weights";
+
+inline constexpr char kPairPrefix[] = "pair_";
+inline constexpr char kPairInputIds[] = "pair_input_ids";
+inline constexpr char kPairRowSplits[] = "pair_row_splits";
+inline constexpr char kPairText[] = "pair_text";
+inline constexpr char kPairTextSplits[] = "pair_text_splits";
+// Of a pair that shares a row: the tokens of its first text, and whether that was the longer one.
+inline constexpr char kFirstLengths[] = "first_lengths";
+inline constexpr char kFirstLonger[] = "first_longer";
+
+inline constexpr char kRowsCut[] = "rows_cut";
 
 // A field with one value a row or, if it names the field of its offsets, with any number.
 struct FieldSpec {
@@ -42,6 +56,15 @@ constexpr bool HasFloats(LabelType type) {
 constexpr bool IsList(LabelType type) {
   return type == LabelType::kClassList || type == LabelType::kFloatList;
 }
+
+// Nothing for single texts.
+std::optional<PairLayout> PairLayoutOf(const RowOptions& options);
+
+// Whether a field of a Layout holds tokens, or tells where they are.
+bool IsTokenField(std::string_view name);
+
+// Adds the counters of `from` to those of `to`.
+void AddCounters(const Batch& from, Batch& to);
 
 // InvalidArgument if a kept column would take the name of another field.
 absl::StatusOr<Layout> LayoutOf(const RowOptions& options);

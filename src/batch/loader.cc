@@ -8,11 +8,12 @@
 #include "batch/collate_rows.h"
 #include "batch/ingest.h"
 #include "batch/prepared_folder.h"
+#include "batch/preset.h"
+#include "batch/shuffle_chain.h"
 #include "batch/stored_epoch.h"
 #include "batch/stream_epoch.h"
 #include "core/json_writer.h"
 #include "core/status.h"
-#include "tokenize/collate.h"
 
 namespace textmill {
 namespace {
@@ -53,7 +54,6 @@ struct Loader::Impl {
   struct Stream {
     Dataset dataset;
     Labeler labeler;
-    RowEncoder encoder;
   };
 
   absl::Status OpenFolder(const std::optional<Tokenizer>& tokenizer,
@@ -61,21 +61,24 @@ struct Loader::Impl {
   absl::Status OpenDataset(const Dataset& dataset, const Tokenizer& tokenizer,
                            const std::optional<Cleaner>& cleaner, const Monitor& monitor);
   absl::Status Select(Split split, std::vector<RowNumber> sample);
-  absl::StatusOr<Batch> Fetch(std::span<const RowRange> ranges) const;
+  absl::StatusOr<Batch> Fetch(std::span<const RowRange> ranges, int64_t epoch) const;
+  absl::StatusOr<Sampler> SamplerOf(int64_t epoch) const;
 
   LoaderOptions options;
   SelectionRule rule;
   Layout layout;
-  TokenizerInfo info;
+  RowForm form;
   LabelSpace labels;
   std::optional<int64_t> rows;
   Strings small_classes;
   Strings first_bad_rows;
 
+  std::optional<RowEncoder> encoder;  // Unless the rows are a folder's.
   std::optional<Stream> stream;
 
   std::optional<RowStore> store;
   std::optional<Sampler> sampler;
+  std::unique_ptr<ShuffleChain> chain;
   Batch counters;
   std::string folder;
   std::optional<Manifest> manifest;
@@ -90,14 +93,10 @@ absl::Status Loader::Impl::OpenFolder(const std::optional<Tokenizer>& tokenizer,
   }
   TEXTMILL_ASSIGN_OR_RETURN(manifest, std::move(found));
   TEXTMILL_RETURN_IF_ERROR(At(folder, CheckPreparedWith(*manifest, tokenizer, cleaner, options)));
-  const bool keep_text = options.rows.keep_text;
-  options.rows = manifest->options.rows;
-  options.rows.keep_text = keep_text;
-  options.encode.add_special_tokens = manifest->options.encode.add_special_tokens;
-  if (!options.encode.max_length) options.encode.max_length = manifest->options.encode.max_length;
-  info = manifest->tokenizer;
+  TEXTMILL_RETURN_IF_ERROR(FollowFolder(*manifest, options));
+  form = RowForm(options.rows, manifest->tokenizer);
   labels = manifest->labels;
-  TEXTMILL_RETURN_IF_ERROR(CheckEncodeOptions(options.encode, info));
+  TEXTMILL_RETURN_IF_ERROR(form.Check(options.encode));
   TEXTMILL_ASSIGN_OR_RETURN(layout, LayoutOf(options.rows));
 
   const bool has_sides = !manifest->rows.contains(Split::kAll);
@@ -117,21 +116,26 @@ absl::Status Loader::Impl::OpenFolder(const std::optional<Tokenizer>& tokenizer,
 absl::Status Loader::Impl::OpenDataset(const Dataset& dataset, const Tokenizer& tokenizer,
                                        const std::optional<Cleaner>& cleaner,
                                        const Monitor& monitor) {
-  info = tokenizer.info();
-  TEXTMILL_RETURN_IF_ERROR(CheckEncodeOptions(options.encode, info));
-  TEXTMILL_ASSIGN_OR_RETURN(layout, LayoutOf(options.rows));
+  TEXTMILL_RETURN_IF_ERROR(ApplyPreset(options));
+  TEXTMILL_RETURN_IF_ERROR(ChoosePresetColumns(dataset, options.rows, monitor));
   TEXTMILL_ASSIGN_OR_RETURN(const Split split,
                             ChooseSplit(options.split, rule.test_size.has_value()));
   TEXTMILL_ASSIGN_OR_RETURN(Labeler labeler, Labeler::Create(options.rows.labels));
+  const bool is_arrow = !dataset.rereadable() && dataset.paths().empty();
+  const bool stores_rows = rule.needs_all_rows() || (is_arrow && !options.stream_arrow) ||
+                           (labeler.learning() && !dataset.rereadable());
+  const Stage stage =
+      stores_rows && options.encode.sampling > 0 ? Stage::kCleaned : Stage::kTokenized;
   TEXTMILL_ASSIGN_OR_RETURN(
-      RowEncoder encoder,
-      RowEncoder::Create(tokenizer, cleaner, options.encode, Cutting::kWhenCollated));
+      encoder, RowEncoder::Create(tokenizer, cleaner, options.rows, options.encode, stage));
+  form = encoder->form();
+  layout = encoder->layout();
 
-  if (rule.needs_all_rows() || (labeler.learning() && !dataset.rereadable())) {
+  if (stores_rows) {
     TEXTMILL_ASSIGN_OR_RETURN(
         store, RowStore::Temporary(layout, kLargestArrayInMemory, TemporaryFolder()));
-    TEXTMILL_ASSIGN_OR_RETURN(IngestResult read,
-                              Ingest(dataset, options.rows, rule, encoder, monitor, *store, [] {}));
+    TEXTMILL_ASSIGN_OR_RETURN(
+        IngestResult read, Ingest(dataset, options.rows, rule, *encoder, monitor, *store, [] {}));
     labels = std::move(read.labels);
     counters = std::move(read.counters);
     first_bad_rows = std::move(read.first_bad_rows);
@@ -149,7 +153,7 @@ absl::Status Loader::Impl::OpenDataset(const Dataset& dataset, const Tokenizer& 
     TEXTMILL_RETURN_IF_ERROR(RowSource::Open(dataset, options.rows, labeler).status());
   }
   labels = labeler.space();
-  stream = {dataset, std::move(labeler), std::move(encoder)};
+  stream = {dataset, std::move(labeler)};
   return absl::OkStatus();
 }
 
@@ -158,9 +162,15 @@ absl::Status Loader::Impl::Select(Split split, std::vector<RowNumber> sample) {
     TEXTMILL_ASSIGN_OR_RETURN(Selection selection,
                               SelectRows(*store, labels, rule, std::move(sample)));
     small_classes = std::move(selection.small_classes);
-    sampler.emplace(
-        std::move(std::ranges::find(selection.parts, split, &Selection::Part::split)->rows),
-        options.batch_size, rule.shuffle ? std::optional(rule.seed) : std::nullopt);
+    std::vector<RowNumber>& order =
+        std::ranges::find(selection.parts, split, &Selection::Part::split)->rows;
+    if (rule.shuffle && options.chain_shuffles) {
+      sampler.emplace(order.size(), options.batch_size);
+      chain = std::make_unique<ShuffleChain>(std::move(order), rule.seed);
+    } else {
+      sampler.emplace(std::move(order), options.batch_size,
+                      rule.shuffle ? std::optional(rule.seed) : std::nullopt);
+    }
   } else {
     sampler.emplace(std::min(store->rows(), rule.first_rows().first_rows), options.batch_size);
   }
@@ -168,13 +178,25 @@ absl::Status Loader::Impl::Select(Split split, std::vector<RowNumber> sample) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Batch> Loader::Impl::Fetch(std::span<const RowRange> ranges) const {
-  const absl::StatusOr<Batch> stored = store->Read(layout, ranges);
+absl::StatusOr<Sampler> Loader::Impl::SamplerOf(int64_t epoch) const {
+  if (chain == nullptr) return sampler->ForEpoch(epoch);
+  if (epoch > ShuffleChain::kLastEpoch) {
+    return absl::OutOfRangeError(
+        Concat("with \"chain_shuffles\" the last epoch is ", ShuffleChain::kLastEpoch));
+  }
+  return Sampler(chain->OrderOf(epoch), options.batch_size, std::nullopt);
+}
+
+absl::StatusOr<Batch> Loader::Impl::Fetch(std::span<const RowRange> ranges, int64_t epoch) const {
+  absl::StatusOr<Batch> stored = store->Read(layout, ranges);
   const absl::Status status =
-      stored.ok() && manifest ? CheckPreparedRows(*stored, *manifest) : stored.status();
+      stored.ok() && manifest ? CheckPreparedRows(*stored, *manifest, form) : stored.status();
   if (manifest && absl::IsDataLoss(status)) return At(folder + " is damaged", status);
   TEXTMILL_RETURN_IF_ERROR(status);
-  return CollateRows(*stored, options.encode, info, labels);
+  if (encoder && encoder->stage() == Stage::kCleaned) {
+    TEXTMILL_ASSIGN_OR_RETURN(stored, encoder->ForEpoch(epoch).Tokenize(*stored));
+  }
+  return CollateRows(*stored, form, options.encode, labels);
 }
 
 absl::StatusOr<Loader> Loader::Create(const Dataset& dataset,
@@ -203,9 +225,10 @@ absl::StatusOr<Loader> Loader::Create(const Dataset& dataset,
 absl::StatusOr<std::unique_ptr<Epoch>> Loader::Start(int64_t epoch) const {
   if (epoch < 0) return InvalidArgument("epochs count from 0, so there is none numbered ", epoch);
   if (impl_->sampler) {
+    TEXTMILL_ASSIGN_OR_RETURN(Sampler sampler, impl_->SamplerOf(epoch));
     return std::make_unique<StoredEpoch>(
-        impl_->sampler->ForEpoch(epoch),
-        [impl = impl_](std::span<const RowRange> ranges) { return impl->Fetch(ranges); },
+        std::move(sampler),
+        [impl = impl_, epoch](std::span<const RowRange> rows) { return impl->Fetch(rows, epoch); },
         impl_->counters);
   }
   const Impl::Stream& stream = *impl_->stream;
@@ -213,9 +236,9 @@ absl::StatusOr<std::unique_ptr<Epoch>> Loader::Start(int64_t epoch) const {
                             RowSource::Open(stream.dataset, impl_->options.rows, stream.labeler,
                                             impl_->rule.first_rows()));
   return std::make_unique<StreamEpoch>(
-      std::move(source), stream.encoder, impl_->layout, impl_->options.batch_size,
+      std::move(source), impl_->encoder->ForEpoch(epoch), impl_->options.batch_size,
       [impl = impl_](const Batch& rows) {
-        return CollateRows(rows, impl->options.encode, impl->info, impl->labels);
+        return CollateRows(rows, impl->form, impl->options.encode, impl->labels);
       });
 }
 

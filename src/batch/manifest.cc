@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "batch/layout.h"
 #include "batch/selection.h"
 #include "core/file.h"
 #include "core/json_reader.h"
@@ -81,24 +82,37 @@ void WriteTokenizer(const Manifest& manifest, JsonWriter& json) {
   json.BeginObject().Member("fingerprint", manifest.fingerprint);
   json.Member("vocab_size", info.vocab_size).Member("pad_id", info.pad_id);
   json.Member("unk_id", info.unk_id).Member("token_type_ids", info.token_type_ids);
-  json.Key("row_template").BeginArray();
-  for (const RowPart& part : info.single) json.Value(std::pair(part.id, part.type_id));
-  json.EndArray().EndObject();
+  const auto write = [&](std::string_view key, const RowTemplate& parts) {
+    json.Key(key).BeginArray();
+    for (const RowPart& part : parts) json.Value(std::pair(part.id, part.type_id));
+    json.EndArray();
+  };
+  write("row_template", info.single);
+  if (PairLayoutOf(manifest.options.rows)) write("pair_template", info.pair);
+  json.EndObject();
 }
 
-TokenizerInfo ReadTokenizer(Members& json) {
+// `last_text` is RowPart::kFirstText or kSecondText. Each text up to it must be there once.
+RowTemplate ReadTemplate(Members& json, const std::string& pointer, int32_t last_text) {
+  RowTemplate parts;
+  json.ForEach(pointer, [&](Members& part) {
+    parts.push_back({static_cast<int32_t>(part.Whole("/0", last_text, kLargestId)),
+                     static_cast<int32_t>(part.Whole("/1", 0, kLargestId))});
+  });
+  for (const int32_t text : {RowPart::kFirstText, last_text}) {
+    json.Require(std::ranges::count(parts, text, &RowPart::id) == 1, pointer);
+  }
+  return parts;
+}
+
+TokenizerInfo ReadTokenizer(Members& json, bool pairs) {
   TokenizerInfo info;
   info.vocab_size = json.Whole("/tokenizer/vocab_size", 1, kLargestId);
   info.pad_id = json.Id("/tokenizer/pad_id");
   info.unk_id = json.Id("/tokenizer/unk_id");
   info.token_type_ids = json.Get<bool>("/tokenizer/token_type_ids");
-  info.single.clear();
-  json.ForEach("/tokenizer/row_template", [&](Members& part) {
-    info.single.push_back({static_cast<int32_t>(part.Whole("/0", RowPart::kFirstText, kLargestId)),
-                           static_cast<int32_t>(part.Whole("/1", 0, kLargestId))});
-  });
-  json.Require(std::ranges::count(info.single, RowPart::kFirstText, &RowPart::id) == 1,
-               "/tokenizer/row_template");
+  info.single = ReadTemplate(json, "/tokenizer/row_template", RowPart::kFirstText);
+  if (pairs) info.pair = ReadTemplate(json, "/tokenizer/pair_template", RowPart::kSecondText);
   const auto text = std::ranges::find(info.single, RowPart::kFirstText, &RowPart::id);
   info.prefix_tokens = text - info.single.begin();
   info.suffix_tokens = info.single.end() - text - 1;
@@ -110,7 +124,7 @@ absl::StatusOr<Manifest> Parse(Members& json) {
   manifest.options = json.GetOptions<PrepareOptions>("/options");
   if (json.Has("/cleaner")) manifest.cleaner = json.GetOptions<CleanOptions>("/cleaner");
   manifest.fingerprint = json.Get<std::string_view>("/tokenizer/fingerprint");
-  manifest.tokenizer = ReadTokenizer(json);
+  manifest.tokenizer = ReadTokenizer(json, PairLayoutOf(manifest.options.rows).has_value());
   const LabelOptions& labels = manifest.options.rows.labels;
   if (labels.label) manifest.labels.type = labels.label_type;
   json.ForEach("/classes", [&](Members& name) {

@@ -11,11 +11,11 @@
 #include "batch/manifest.h"
 #include "batch/npy.h"
 #include "batch/pipeline.h"
+#include "batch/preset.h"
 #include "batch/reorder.h"
 #include "batch/split_writer.h"
 #include "batch/staged_folder.h"
 #include "core/status.h"
-#include "tokenize/collate.h"
 
 namespace textmill {
 namespace {
@@ -86,7 +86,9 @@ struct Job {
     TEXTMILL_ASSIGN_OR_RETURN(
         const Reorderer reorderer,
         Reorderer::Create(spool, layout, std::move(selection.parts), encoder.threads(), check));
-    const auto cut = [&](const Batch& rows) { return CollateRows(rows, options.encode, info, {}); };
+    const auto cut = [&](const Batch& rows) {
+      return CutRows(rows, encoder.form(), options.encode);
+    };
     for (size_t part = 0; part < splits.size(); ++part) {
       TEXTMILL_ASSIGN_OR_RETURN(SplitWriter writer,
                                 SplitWriter::Create(folder, splits[part], layout));
@@ -116,7 +118,7 @@ struct Job {
     summary.classes = read.labels.classes;
     summary.first_bad_rows = read.first_bad_rows;
     summary.unknown_tokens = read.counters.counter("unknown_tokens");
-    summary.rows_cut = read.counters.counter("rows_cut");
+    summary.rows_cut = read.counters.counter(kRowsCut);
     summary.rows_skipped = read.counters.counter(kRowsSkipped);
     summary.rows_flagged = read.counters.counter(kRowsFlagged);
     summary.rows_repaired = read.counters.counter(kRowsRepaired);
@@ -126,11 +128,10 @@ struct Job {
 
   const Dataset& dataset;
   const PrepareOptions& options;
-  const TokenizerInfo& info;
   const Monitor& monitor;
   SelectionRule rule;
-  Layout layout;
-  RowEncoder encoder;
+  const RowEncoder& encoder;
+  const Layout& layout;
   std::string folder;
   IngestResult read;
   PrepareSummary summary;
@@ -144,21 +145,26 @@ absl::StatusOr<PrepareSummary> Prepare(const Dataset& dataset, const Tokenizer& 
                                        const Monitor& monitor) {
   TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
   TEXTMILL_RETURN_IF_ERROR(CheckStorable(options.encode));
-  Manifest manifest{
-      .options = options, .fingerprint = tokenizer.Fingerprint(), .tokenizer = tokenizer.info()};
+  if (options.encode.sampling != 0) {
+    return InvalidArgument("a prepared folder has fixed ids, so it cannot have \"sampling\"");
+  }
+  Manifest manifest{.options = options, .fingerprint = tokenizer.Fingerprint()};
   if (cleaner) manifest.cleaner = cleaner->options();
-  const EncodeOptions& encode = manifest.options.encode = AsStored(options.encode);
-  TEXTMILL_RETURN_IF_ERROR(CheckEncodeOptions(encode, tokenizer.info()));
+  RowOptions& rows = manifest.options.rows;
+  TEXTMILL_RETURN_IF_ERROR(ApplyPreset(manifest.options));
+  TEXTMILL_RETURN_IF_ERROR(ChoosePresetColumns(dataset, rows, monitor));
+  manifest.options.encode = AsStored(manifest.options.encode);
   TEXTMILL_ASSIGN_OR_RETURN(const SelectionRule rule, SelectionRule::From(options.selection));
-  TEXTMILL_ASSIGN_OR_RETURN(Layout layout, LayoutOf(options.rows));
-  const Cutting cutting = rule.needs_all_rows() ? Cutting::kWhenCollated : Cutting::kNow;
-  TEXTMILL_ASSIGN_OR_RETURN(RowEncoder encoder,
-                            RowEncoder::Create(tokenizer, cleaner, encode, cutting));
+  TEXTMILL_ASSIGN_OR_RETURN(
+      const RowEncoder encoder,
+      RowEncoder::Create(tokenizer, cleaner, rows, manifest.options.encode,
+                         rule.needs_all_rows() ? Stage::kTokenized : Stage::kCut));
+  rows.pairs.layout = encoder.form().layout();
+  manifest.tokenizer = encoder.form().info();
 
   StagedFolder staged([&](const std::string& folder) { return MayReplace(folder, dataset); });
   TEXTMILL_RETURN_IF_ERROR(staged.Open(out));
-  Job job{dataset, manifest.options,  tokenizer.info(),   monitor,
-          rule,    std::move(layout), std::move(encoder), staged.path()};
+  Job job{dataset, manifest.options, monitor, rule, encoder, encoder.layout(), staged.path()};
   TEXTMILL_RETURN_IF_ERROR(job.Run());
   manifest.labels = job.read.labels;
   TEXTMILL_RETURN_IF_ERROR(manifest.Write(staged.path(), job.summary));

@@ -1,9 +1,11 @@
 #include "batch/prepared_folder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "batch/npy.h"
+#include "batch/preset.h"
 #include "batch/selection.h"
 #include "core/status.h"
 #include "unicode/utf8_codec.h"
@@ -12,8 +14,12 @@ namespace textmill {
 namespace {
 
 // The options that have had their effect once rows are stored.
-OptionSet SettledOptions(RowOptions& rows, EncodeOptions& encode) {
+OptionSet SettledOptions(RowOptions& rows, EncodeOptions& encode, bool were_cut) {
   OptionSet set(&rows);
+  if (were_cut) {
+    set.AddChoice("truncation", &encode.truncation, {}, "");
+    set.AddChoice("truncation_side", &encode.truncation_side, {}, "");
+  }
   set.Add("add_special_tokens", &encode.add_special_tokens, "");
   set.Add("split_special_tokens", &encode.split_special_tokens, "");
   return set;
@@ -46,6 +52,16 @@ bool AllLengths(std::span<const int64_t> splits, Test test) {
          }) == splits.end();
 }
 
+bool FirstTextsFit(const Batch& rows, size_t special_tokens) {
+  const std::span<const int32_t> lengths = rows.Values<int32_t>(kFirstLengths);
+  const std::span<const int64_t> splits = rows.Values<int64_t>(kRowSplits);
+  for (size_t row = 0; row < lengths.size(); ++row) {
+    const size_t both = splits[row + 1] - splits[row] - special_tokens;
+    if (static_cast<size_t>(lengths[row]) > both) return false;
+  }
+  return true;
+}
+
 bool LabelsAreValid(const Batch& rows, const LabelSpace& labels) {
   if (labels.type == LabelType::kFloatList) {
     return AllLengths(rows.Values<int64_t>(kLabelSplits),
@@ -72,6 +88,7 @@ absl::Status CheckPreparedWith(const Manifest& manifest, const std::optional<Tok
   if (options.selection.test_size && manifest.options.selection.test_size) {
     return Mismatch("a split already; choose its side with \"split\", and no \"test_size\"");
   }
+  if (options.encode.sampling != 0) return Mismatch("fixed ids, so \"sampling\" needs the dataset");
   const std::optional<int64_t> cut_at = manifest.options.encode.max_length;
   if (cut_at && options.encode.max_length > cut_at) {
     return Mismatch(Concat("a \"max_length\" of ", *cut_at, ", so longer rows cannot be had"));
@@ -79,15 +96,34 @@ absl::Status CheckPreparedWith(const Manifest& manifest, const std::optional<Tok
   PrepareOptions stored = manifest.options;
   stored.rows.labels.classes = manifest.labels.classes;
   LoaderOptions defaults;
-  const OptionSet given_set = SettledOptions(options.rows, options.encode);
-  const OptionSet stored_set = SettledOptions(stored.rows, stored.encode);
-  const OptionSet default_set = SettledOptions(defaults.rows, defaults.encode);
+  const OptionSet given_set = SettledOptions(options.rows, options.encode, cut_at.has_value());
+  const OptionSet stored_set = SettledOptions(stored.rows, stored.encode, cut_at.has_value());
+  const OptionSet default_set = SettledOptions(defaults.rows, defaults.encode, cut_at.has_value());
   for (size_t i = 0; i < given_set.options().size(); ++i) {
     const OptionValue given = given_set.options()[i].Get();
     if (given != default_set.options()[i].Get() && given != stored_set.options()[i].Get()) {
       return Mismatch(Concat("another value of the option ", Quote(given_set.options()[i].name)));
     }
   }
+  return absl::OkStatus();
+}
+
+absl::Status FollowFolder(const Manifest& manifest, LoaderOptions& options) {
+  const EncodeOptions& stored = manifest.options.encode;
+  EncodeOptions& encode = options.encode;
+  encode.add_special_tokens = stored.add_special_tokens;
+  if (!encode.max_length) encode.max_length = stored.max_length;
+  if (stored.max_length) {
+    encode.truncation = stored.truncation;
+    encode.truncation_side = stored.truncation_side;
+  }
+  RowOptions rows = manifest.options.rows;
+  rows.keep_text = options.rows.keep_text;
+  // The preset is to shape the batches, but not to change what the rows were stored with.
+  options.rows.preset = rows.preset;
+  options.rows.pairs = rows.pairs;
+  TEXTMILL_RETURN_IF_ERROR(ApplyPreset(options));
+  options.rows = std::move(rows);
   return absl::OkStatus();
 }
 
@@ -112,18 +148,28 @@ absl::StatusOr<RowStore> OpenPreparedRows(const std::string& folder, const Manif
   return store;
 }
 
-absl::Status CheckPreparedRows(const Batch& rows, const Manifest& manifest) {
-  const TokenizerInfo& info = manifest.tokenizer;
-  if (!IdsAreBelow(rows.Values<int32_t>(kInputIds), info.vocab_size)) return WrongValue(kInputIds);
-  const size_t shortest =
-      manifest.options.encode.add_special_tokens ? info.prefix_tokens + info.suffix_tokens : 0;
-  if (!AllLengths(rows.Values<int64_t>(kRowSplits), [&](size_t n) { return n >= shortest; })) {
-    return WrongValue(kRowSplits);
+absl::Status CheckPreparedRows(const Batch& rows, const Manifest& manifest, const RowForm& form) {
+  constexpr std::pair<const char*, const char*> kIdFields[] = {{kInputIds, kRowSplits},
+                                                               {kPairInputIds, kPairRowSplits}};
+  const size_t shortest = form.SpecialTokens(manifest.options.encode);
+  for (const auto& [ids, splits] : kIdFields) {
+    if (!IdsAreBelow(rows.Values<int32_t>(ids), form.info().vocab_size)) return WrongValue(ids);
+    if (!AllLengths(rows.Values<int64_t>(splits), [&](size_t n) { return n >= shortest; })) {
+      return WrongValue(splits);
+    }
   }
+  if (!FirstTextsFit(rows, shortest)) return WrongValue(kFirstLengths);
   if (!LabelsAreValid(rows, manifest.labels)) return WrongValue(kLabels);
-  const TextColumn texts = rows.Texts(kText);
-  for (size_t row = 0; row < texts.size(); ++row) {
-    if (!IsValidUtf8(texts[row])) return WrongValue(kText);
+  if (manifest.options.rows.weight &&
+      !std::ranges::all_of(rows.Values<double>(kWeights),
+                           [](double w) { return std::isfinite(w); })) {
+    return WrongValue(kWeights);
+  }
+  for (const char* field : {kText, kPairText}) {
+    const TextColumn texts = rows.Texts(field);
+    for (size_t row = 0; row < texts.size(); ++row) {
+      if (!IsValidUtf8(texts[row])) return WrongValue(field);
+    }
   }
   return absl::OkStatus();
 }

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "batch/manifest.h"
+#include "batch/row_form.h"
 #include "batch/row_store.h"
 #include "textmill/loader.h"
 
@@ -17,12 +18,15 @@ namespace textmill {
 absl::Status CheckPreparedWith(const Manifest& manifest, const std::optional<Tokenizer>& tokenizer,
                                const std::optional<Cleaner>& cleaner, LoaderOptions options);
 
+// Gives `options` the values that the folder settles, and those of its preset.
+absl::Status FollowFolder(const Manifest& manifest, LoaderOptions& options);
+
 // The rows of one of the manifest's splits.
 absl::StatusOr<RowStore> OpenPreparedRows(const std::string& folder, const Manifest& manifest,
                                           Split split, const Layout& layout);
 
 // DataLoss unless Prepare() could have written these rows.
-absl::Status CheckPreparedRows(const Batch& rows, const Manifest& manifest);
+absl::Status CheckPreparedRows(const Batch& rows, const Manifest& manifest, const RowForm& form);
 
 }  // namespace textmill
 

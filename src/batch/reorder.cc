@@ -134,7 +134,7 @@ absl::StatusOr<Batch> Reorderer::ReadStretch(std::span<const RowNumber> rows) co
 }
 
 absl::Status Reorderer::Read(size_t part, absl::FunctionRef<absl::Status()> check,
-                             absl::FunctionRef<Batch(const Batch&)> work,
+                             absl::FunctionRef<absl::StatusOr<Batch>(const Batch&)> work,
                              absl::FunctionRef<absl::Status(const Batch&)> give) const {
   const Order& order = orders_[part];
   size_t taken = 0;

@@ -28,7 +28,7 @@ class Reorderer {
 
   // Passes the rows of one part through `work`, on any thread, and then in order to `give`.
   absl::Status Read(size_t part, absl::FunctionRef<absl::Status()> check,
-                    absl::FunctionRef<Batch(const Batch&)> work,
+                    absl::FunctionRef<absl::StatusOr<Batch>(const Batch&)> work,
                     absl::FunctionRef<absl::Status(const Batch&)> give) const;
 
  private:

@@ -25,12 +25,22 @@ inline constexpr char kRowsRepaired[] = "rows_repaired";
 
 // A run of rows before they are cleaned and tokenized. It may have none, and only counters.
 struct RawRows {
-  Column column;
-  std::vector<std::string_view> chosen;  // Used if some rows of `column` were left out.
-  Batch fields;                          // All of the Layout but ids and text.
+  struct Texts {
+    Column column;
+    std::vector<std::string_view> chosen;  // Used if rows of `column` were left out or trimmed.
+  };
 
-  TextColumn texts() const { return column.texts.size() == fields.rows() ? column.texts : chosen; }
+  std::vector<Texts> sides;  // Two for pairs.
+  Batch fields;              // All of the Layout but ids and text.
+
+  TextColumn texts(size_t side) const {
+    const auto& [column, chosen] = sides[side];
+    return chosen.size() == fields.rows() ? chosen : column.texts;
+  }
 };
+
+// Adds a copy of `texts` as the field "text", or for side 1 as "pair_text".
+void AddTextCopy(TextColumn texts, size_t side, Batch& batch);
 
 // Which rows to pass on, counted among those that are not skipped.
 struct RowFilter {
@@ -40,7 +50,7 @@ struct RowFilter {
   bool Wants(size_t row) const { return wanted.empty() || (row < wanted.size() && wanted[row]); }
 };
 
-// One pass over a dataset that reads labels and kept columns, and deals with bad rows.
+// One pass over a dataset that reads labels, weights and kept columns, and deals with bad rows.
 class RowSource {
  public:
   static absl::StatusOr<RowSource> Open(const Dataset& dataset, const RowOptions& options,
@@ -66,6 +76,8 @@ class RowSource {
 
   RawRows Take(const Table& table);
   absl::Status ParseRow(const Table& table, size_t row);
+  RawRows::Texts ChooseTexts(const Table& table, size_t side,
+                             std::span<const int64_t> source_rows) const;
   void AddKeptColumns(const Table& table, std::span<const int64_t> source_rows, Batch& batch) const;
   absl::Status CheckSomeRowWasGood() const;
 

@@ -33,6 +33,7 @@ void SplitWriter::KeepDiskBusy() {
 absl::StatusOr<SplitSummary> SplitWriter::Finish(const LabelSpace& labels) const {
   SplitSummary summary{std::string(NameOf(split_)), store_.rows(), store_.array(kInputIds).size(),
                        std::vector<int64_t>(labels.classes.size())};
+  if (store_.arrays().contains(kPairInputIds)) summary.tokens += store_.array(kPairInputIds).size();
   const auto count = [&](int64_t, std::span<int64_t> ids) {
     for (const int64_t id : ids) {
       if (id != kIgnoredLabel) ++summary.rows_by_class[id];

@@ -22,6 +22,11 @@ absl::StatusOr<std::optional<Batch>> StreamEpoch::Next(const Monitor& monitor) {
   if (rows_held_ == 0) return std::nullopt;
   in_step_ = true;
   absl::StatusOr<std::optional<Batch>> batch = TakeBatch();
+  if (!batch.ok()) {
+    error_ = batch.status();
+    ended_ = true;
+    rows_held_ = 0;
+  }
   in_step_ = false;
   return batch;
 }
@@ -42,7 +47,7 @@ void StreamEpoch::ReadMore() {
 }
 
 absl::StatusOr<Batch> StreamEpoch::TakeBatch() {
-  RowGatherer gatherer(layout_);
+  RowGatherer gatherer(encoder_.layout());
   Batch counters;
   int64_t missing = batch_size_;
   while (!runs_.empty() && (missing > 0 || runs_.front().store.rows() == 0)) {
@@ -55,7 +60,7 @@ absl::StatusOr<Batch> StreamEpoch::TakeBatch() {
     if (range.end == run.store.rows()) runs_.pop_front();
   }
   rows_held_ -= batch_size_ - missing;
-  Batch batch = collate_(std::move(gatherer).Finish());
+  TEXTMILL_ASSIGN_OR_RETURN(Batch batch, collate_(std::move(gatherer).Finish()));
   AddCounters(counters, batch);
   return batch;
 }

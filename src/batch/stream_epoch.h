@@ -15,16 +15,14 @@
 namespace textmill {
 
 // Turns the rows of a Layout into the batch that is served.
-using Collate = std::function<Batch(const Batch& rows)>;
+using Collate = std::function<absl::StatusOr<Batch>(const Batch& rows)>;
 
 // Serves the rows of a source as they come, holding only a few runs of them.
 class StreamEpoch final : public Epoch {
  public:
-  StreamEpoch(RowSource source, RowEncoder encoder, Layout layout, size_t batch_size,
-              Collate collate)
+  StreamEpoch(RowSource source, RowEncoder encoder, size_t batch_size, Collate collate)
       : source_(std::move(source)),
         encoder_(std::move(encoder)),
-        layout_(std::move(layout)),
         batch_size_(static_cast<int64_t>(batch_size)),
         collate_(std::move(collate)) {}
 
@@ -42,7 +40,6 @@ class StreamEpoch final : public Epoch {
 
   RowSource source_;
   RowEncoder encoder_;
-  Layout layout_;
   int64_t batch_size_;
   Collate collate_;
   std::deque<Run> runs_;

@@ -123,7 +123,9 @@ std::string BatchJson(const Batch& batch) {
     for (size_t row = 0; row < batch.rows(); ++row) json.Raw(CellJson(batch, *field, row));
     json.EndArray();
   }
-  return json.EndObject().Finish();
+  json.Key("counters").BeginObject();
+  for (const Counter& counter : batch.counters()) json.Member(counter.name, counter.value);
+  return json.EndObject().EndObject().Finish();
 }
 
 std::string BatchTables(const Batch& batch) {

@@ -12,7 +12,7 @@ namespace textmill::cli {
 // An object with each field's value in one row.
 std::string RowJson(const Batch& batch, size_t row);
 
-// An object with each field as a list of its rows.
+// An object with each field as a list of its rows, and "counters".
 std::string BatchJson(const Batch& batch);
 
 // Each field under a heading, with its numbers in columns.

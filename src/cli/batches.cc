@@ -24,7 +24,7 @@ class BatchesCommand : public Subcommand {
     OptionSet set;
     set.AddRange("count", &count_, 0, INT64_MAX, "How many batches to show; 0 means all.");
     set.AddRange("epoch", &epoch_, 0, UINT32_MAX, "The epoch to show.");
-    set.Add("json", &json_, "Print each batch as one JSON object.");
+    set.Add("json", &json_, "Print each batch as one JSON object, with its counters.");
     flags.Add("Output", set);
     tokenizer_.Declare(flags);
     flags.Add("Rows and batches", OptionSet(&options_));

@@ -56,8 +56,12 @@ absl::StatusOr<Dataset> LineFilter::Open() {
 absl::Status LineFilter::Run(Step step) {
   TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, Open());
   TEXTMILL_ASSIGN_OR_RETURN(Reader reader, Reader::Open(dataset, options_));
+  return Run([&] { return reader.Next(); }, step);
+}
+
+absl::Status LineFilter::Run(NextRows next, Step step) {
   for (std::string lines;; lines.clear()) {
-    TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> rows, reader.Next());
+    TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> rows, next());
     if (!rows) break;
     Tally(*rows);
     const absl::Status stepped = step(*rows, lines);
@@ -76,7 +80,8 @@ void LineFilter::ReportTotals() const {
   const auto report = [&](std::string_view counter, std::string_view what) {
     if (const int64_t rows = totals_.counter(counter); rows != 0) Report(Concat(what, ": ", rows));
   };
-  report("rows_bad", options_.bad_rows == BadRows::kSkip ? "bad rows skipped" : "bad rows emptied");
+  report("rows_skipped", "bad rows skipped");
+  report("rows_flagged", "bad rows emptied");
   report("rows_repaired", "rows repaired");
   report("rows_cut", "rows cut");
 }

@@ -18,6 +18,7 @@ void AssumeLines(const Dataset& dataset, ReaderOptions& options);
 class LineFilter {
  public:
   using Step = absl::FunctionRef<absl::Status(const Batch& rows, std::string& lines)>;
+  using NextRows = absl::FunctionRef<absl::StatusOr<std::optional<Batch>>()>;
 
   void Declare(Flags& flags);
 
@@ -27,6 +28,8 @@ class LineFilter {
 
   // `step` appends the lines for a Reader's batch. They are printed even if it then fails.
   absl::Status Run(Step step);
+  // The same for rows that the caller reads.
+  absl::Status Run(NextRows next, Step step);
 
   // Adds to what Run() reports at its end: the rows that were cut, skipped or repaired.
   void Tally(const Batch& batch);

@@ -28,7 +28,8 @@ Batch BatchOf(const Table& table, size_t rows, BadRows policy) {
   batch.AddRagged("text", std::move(text), "text_splits", std::move(splits));
   batch.Add(Field::Of("source_rows", std::move(source_rows)));
   if (policy == BadRows::kFlag) batch.Add(Field::Of("bad_rows", std::move(flags)));
-  batch.Count("rows_bad", static_cast<int64_t>(bad_rows));
+  batch.Count(policy == BadRows::kFlag ? "rows_flagged" : "rows_skipped",
+              static_cast<int64_t>(bad_rows));
   batch.Count("rows_repaired", table.rows_repaired);
   return batch;
 }

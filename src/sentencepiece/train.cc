@@ -30,7 +30,7 @@ absl::StatusOr<Strings> ReadRows(Reader& reader, const TrainOptions& options,
   for (size_t seen = 0;;) {
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> batch, reader.Next());
     if (!batch) return rows;
-    summary.rows_bad += batch->counter("rows_bad");
+    summary.rows_bad += batch->counter("rows_skipped") + batch->counter("rows_flagged");
     summary.rows_repaired += batch->counter("rows_repaired");
     const TextColumn texts = batch->Texts();
     for (size_t row = 0; row < texts.size(); ++row) {

@@ -51,6 +51,7 @@ TEST_F(CommandTest, ShowsPaddedBatches) {
   EXPECT_THAT(json, HasSubstr(R"("input_ids":[[2,231,173,83,3],[2,243,3,0,0]])"));
   EXPECT_THAT(json, HasSubstr(R"("labels":[0.1,2])"));
   EXPECT_THAT(json, HasSubstr(R"("text":["The mills","win"])"));
+  EXPECT_THAT(json, HasSubstr(R"("counters":{"tokens":8,"unknown_tokens":0,"rows_cut":0,)"));
   EXPECT_EQ(Output(command + "--json --batch-size 1 | wc -l"), "1\n");
   EXPECT_EQ(Output(command + "--json --batch-size 1 --count 0 | wc -l"), "2\n");
 }

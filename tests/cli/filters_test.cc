@@ -52,6 +52,33 @@ TEST_F(FiltersTest, EncodeGivesOffsetsAsJson) {
               HasSubstr(R"("offset_mapping":[[0,0],[0,3],[4,8],[8,9],[0,0]])"));
 }
 
+TEST_F(FiltersTest, EncodeTakesPairsWindowsAndCounts) {
+  const struct {
+    std::string_view input, flags, expected;
+  } cases[] = {
+      {R"(win\tthe mills\n)", "--pair 2", "2 243 3 231 173 83 3\n"},
+      {R"(the\twin\r\n)", "--text 2 --pair 1 --tokens", "[CLS] win [SEP] the [SEP]\n"},
+      {R"(a,b\nwin,the\n)", "--format csv --text a --pair b --json",
+       R"({"input_ids":[2,243,3,231,3],"token_type_ids":[0,0,0,1,1]})"
+       "\n"},
+      {R"(win\tthe mills\n\twin\n)", "--pair 2 --count", "7\n4\n"},
+      {R"(the mills\n\n)", "--count --max-length 3", "5\n2\n"},
+      {R"(\377\nthe mills\n)", "--max-length 4 --stride 1 --bad-rows skip 2>/dev/null",
+       R"({"input_ids":[2,231,173,3],"source_rows":1})"
+       "\n"
+       R"({"input_ids":[2,173,83,3],"source_rows":1})"
+       "\n"},
+      {R"(win\twin\nthe mills\twin\n)",
+       "--pair 2 --max-length 5 --truncation only_second 2>&1 | grep -o '^2 .*\\|row 1: the first'",
+       "2 243 3 243 3\nrow 1: the first\n"},
+  };
+  for (const auto& [input, flags, expected] : cases) {
+    const std::string script = "set +o pipefail; printf '" + std::string(input) +
+                               "' | textmill encode --tokenizer vocab.txt " + std::string(flags);
+    EXPECT_EQ(Output(script), expected) << script;
+  }
+}
+
 TEST_F(FiltersTest, AnswerEachLineBeforeTheNextComes) {
   Script script(folder_,
                 "textmill clean | textmill encode --tokenizer vocab.txt |"

@@ -97,12 +97,12 @@ TEST(ReaderTest, SkipsOrFlagsBadRowsAndCountsThem) {
   const Batch skipped = *Must(OpenWithABadRow(BadRows::kSkip).Next());
   EXPECT_THAT(ToVector(skipped.Values<int64_t>("source_rows")), ElementsAre(0, 2));
   EXPECT_EQ(skipped.Texts()[1], "y z");
-  EXPECT_EQ(skipped.counter("rows_bad"), 1);
+  EXPECT_EQ(skipped.counter("rows_skipped"), 1);
 
   const Batch flagged = *Must(OpenWithABadRow(BadRows::kFlag).Next());
   EXPECT_THAT(ToVector(flagged.Values<uint8_t>("bad_rows")), ElementsAre(0, 1, 0));
   EXPECT_EQ(flagged.Texts()[1], "");
-  EXPECT_EQ(flagged.counter("rows_bad"), 1);
+  EXPECT_EQ(flagged.counter("rows_flagged"), 1);
 }
 
 }  // namespace

@@ -60,8 +60,15 @@ def test_each_loop_shuffles_anew(news, tok, records):
     assert column(loader, "source_rows") == second
 
 
-def test_a_used_stream_is_an_error_and_not_an_empty_epoch(tok, records):
+def test_a_stream_serves_many_epochs(tok, records):
     loader = tm.Loader(pa.Table.from_pylist(records).to_reader(), tok, text="body")
+    assert column(loader, "source_rows") == column(loader, "source_rows") == list(range(24))
+    assert len(loader) == 1
+
+
+def test_a_used_stream_is_an_error_and_not_an_empty_epoch(tok, records):
+    stream = pa.Table.from_pylist(records).to_reader()
+    loader = tm.Loader(stream, tok, text="body", stream_arrow=True)
     assert sum(batch.rows for batch in list(loader)) == len(records)
     with pytest.raises(tm.Error, match="only once"):
         list(loader)

@@ -2,27 +2,58 @@
 
 import itertools
 import json
-from collections.abc import Iterator
-from typing import Any, Unpack
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from textmill import _core
-from textmill._arguments import Path, to_integer, to_json, to_path, to_vector
+from textmill._arguments import ArrowStream, Path, refusal, to_integer, to_json, to_path, to_vector
 from textmill._batch import Batch, Batches
 from textmill._cleaner import Cleaner, cleaner_handle
 from textmill._dataset import Dataset, OnProgress, Source, dataset_handle, progress_callback
+from textmill._errors import Error
 from textmill._tokenizer import Tokenizer, tokenizer_handle
 from textmill.options import LoaderOptions, PrepareOptions, SplitOptions
+
+Columns: TypeAlias = Mapping[str, Iterable[Any]]
+
+
+def _from_columns(columns: Columns) -> Dataset:
+    """Lists or arrays by name, as JSON Lines, whose line numbers then count the rows from 1."""
+    lists = []
+    for name, column in columns.items():
+        if isinstance(column, str | bytes) or not isinstance(column, Iterable):
+            raise refusal(f"the column {name!r}", "a list", column)
+        lists.append(list(column))
+    lengths = dict(zip(columns, map(len, lists), strict=True))
+    if len(set(lengths.values())) > 1:
+        raise Error(f"the columns differ in length: {lengths}")
+    encode = json.JSONEncoder(default=lambda value: value.tolist()).encode
+    lines: list[str] = []
+    try:
+        for row in zip(*lists, strict=True):
+            lines.append(encode(dict(zip(columns, row, strict=True))))
+    except (AttributeError, TypeError, ValueError):
+        raise Error(f"columns:{len(lines) + 1}: a cell is not text, a number or a list") from None
+    return Dataset.from_bytes("\n".join(lines).encode(), "columns")
+
+
+def _open(dataset: Source | Columns, options: LoaderOptions | PrepareOptions) -> Dataset:
+    if isinstance(dataset, Mapping):
+        options["format"] = "jsonl"
+        return _from_columns(dataset)
+    return Dataset(dataset)
 
 
 class Loader:
     """Serves padded batches from a dataset or a prepared folder. Each `for` loop is a new epoch.
 
-    A batch has the fields of `Tokenizer.encode_batch`, "source_rows" and perhaps "labels". To learn
-    classes, shuffle, sample or split, the constructor reads the dataset through, and calls
-    `progress` now and then. A prepared folder needs no tokenizer.
+    `dataset` may also be a dict of lists. A batch has the fields of `Tokenizer.encode_batch`,
+    "source_rows" and perhaps "labels" and "weights". To learn classes, shuffle, sample or split,
+    and for a table, the constructor reads the dataset through, and calls `progress` now and then.
+    A prepared folder needs no tokenizer.
 
     Attributes:
         rows, batches: How many an epoch has, or None if that is not known before the pass.
@@ -32,14 +63,16 @@ class Loader:
 
     def __init__(
         self,
-        dataset: Source,
+        dataset: Source | Columns,
         tokenizer: Tokenizer | None = None,
         *,
         cleaner: Cleaner | None = None,
         progress: OnProgress | None = None,
         **options: Unpack[LoaderOptions],
     ) -> None:
-        self._dataset = Dataset(dataset)
+        self._dataset = _open(dataset, options)
+        if not isinstance(dataset, ArrowStream | Dataset):
+            options.setdefault("stream_arrow", True)  # Parquet files are opened anew in each pass.
         self._arguments = (
             None if tokenizer is None else tokenizer_handle(tokenizer),
             cleaner_handle(cleaner),
@@ -80,7 +113,7 @@ class Loader:
 
 
 def prepare(
-    dataset: Source,
+    dataset: Source | Columns,
     tokenizer: Tokenizer,
     out: Path,
     *,
@@ -97,7 +130,7 @@ def prepare(
     parquet_path = None if parquet is None else to_path(parquet, "parquet")
     summary: dict[str, Any] = json.loads(
         _core.prepare(
-            dataset_handle(dataset),
+            dataset_handle(_open(dataset, options)),
             tokenizer_handle(tokenizer),
             cleaner_handle(cleaner),
             to_path(out, "out"),

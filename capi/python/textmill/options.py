@@ -22,7 +22,9 @@ Emails: TypeAlias = Literal["keep", "drop", "replace"]
 Numbers: TypeAlias = Literal["keep", "drop", "replace"]
 Format: TypeAlias = Literal["csv", "tsv", "jsonl", "text", "json", "parquet", "arrow"]
 BadRows: TypeAlias = Literal["error", "skip", "flag"]
+PairLayout: TypeAlias = Literal["template", "tuple", "concatenated"]
 LabelType: TypeAlias = Literal["class", "class_list", "int", "float", "float_list"]
+PreparePreset: TypeAlias = Literal["bicleaner"]
 Pick: TypeAlias = Literal["random", "in_order"]
 Split: TypeAlias = Literal["all", "train", "test"]
 Style: TypeAlias = Literal["json", "text", "html"]
@@ -294,6 +296,15 @@ class PrepareOptions(TypedDict, total=False):
     text_separator: What goes between joined text columns. Default: " ".
     bad_rows: Stop at a row that cannot be read, leave it out, or keep it empty and flag it. Such
         rows are counted. Default: "error".
+    trim: Drop the white space around each text. Default: False.
+    pair: The columns of each row's second text, by name or by position from 1. Several are joined.
+    pair_layout: Put a pair into the tokenizer's template, encode each text alone, or encode both as
+        one string with pair_separator between them. By default the template, if it keeps the texts
+        apart.
+    pair_separator: What stands between concatenated texts. It must be one token of the model.
+        Default: "[SEP]".
+    cut_special_tokens: Cut a long tuple or concatenated row as a whole, as Bicleaner does, so that
+        it may lose its special tokens and its second text. Default: False.
     label: The column of labels, by name or by position from 1.
     label_type: What a label is: a class, which is mapped to an id from 0; a list of classes, served
         as a multi-hot row; or a number or list of numbers, served as it is. Default: "class".
@@ -301,9 +312,12 @@ class PrepareOptions(TypedDict, total=False):
         distinct labels, sorted, by value if all are numbers.
     label_separator: What stands between the items of a list of labels that is not in square
         brackets. Default: ",".
+    weight: The column of sample weights, which must be finite numbers.
     keep: Columns of numbers to pass through as float64. An empty cell is NaN.
     keep_int: Columns of whole numbers, such as ids, to pass as int64.
     keep_text: Also give the text that was tokenized, after any cleaning. Default: False.
+    preset: Give the options that are not set the values that read Bicleaner AI's files and give its
+        batches.
     shuffle: Give the rows in random order, a new one each epoch. By default only with num_samples
         or test_size.
     seed: The seed of every shuffle, sample and split. Default: 1234.
@@ -315,6 +329,7 @@ class PrepareOptions(TypedDict, total=False):
         random, so that its two sides never overlap.
     max_length: The most tokens in a row, special tokens included, which are kept. By default
         nothing is cut.
+    truncation: Which text of a pair is cut. Default: "longest_first".
     truncation_side: The end of a long text that is cut. Default: "right".
     add_special_tokens: Put the model's special tokens, such as [CLS] and [SEP], around each row.
         Default: True.
@@ -334,19 +349,27 @@ class PrepareOptions(TypedDict, total=False):
     text: Collection[str | int] | int
     text_separator: str | int
     bad_rows: BadRows
+    trim: bool
+    pair: Collection[str | int] | int
+    pair_layout: PairLayout | None
+    pair_separator: str | int
+    cut_special_tokens: bool
     label: str | int | None
     label_type: LabelType
     classes: Collection[str | int] | int
     label_separator: str | int
+    weight: str | int | None
     keep: Collection[str | int] | int
     keep_int: Collection[str | int] | int
     keep_text: bool
+    preset: PreparePreset | None
     shuffle: bool | None
     seed: int
     num_samples: int
     test_size: float | None
     pick: Pick | None
     max_length: int | None
+    truncation: Truncation
     truncation_side: TruncationSide
     add_special_tokens: bool
     split_special_tokens: bool
@@ -376,6 +399,15 @@ class LoaderOptions(TypedDict, total=False):
     text_separator: What goes between joined text columns. Default: " ".
     bad_rows: Stop at a row that cannot be read, leave it out, or keep it empty and flag it. Such
         rows are counted. Default: "error".
+    trim: Drop the white space around each text. Default: False.
+    pair: The columns of each row's second text, by name or by position from 1. Several are joined.
+    pair_layout: Put a pair into the tokenizer's template, encode each text alone, or encode both as
+        one string with pair_separator between them. By default the template, if it keeps the texts
+        apart.
+    pair_separator: What stands between concatenated texts. It must be one token of the model.
+        Default: "[SEP]".
+    cut_special_tokens: Cut a long tuple or concatenated row as a whole, as Bicleaner does, so that
+        it may lose its special tokens and its second text. Default: False.
     label: The column of labels, by name or by position from 1.
     label_type: What a label is: a class, which is mapped to an id from 0; a list of classes, served
         as a multi-hot row; or a number or list of numbers, served as it is. Default: "class".
@@ -383,9 +415,12 @@ class LoaderOptions(TypedDict, total=False):
         distinct labels, sorted, by value if all are numbers.
     label_separator: What stands between the items of a list of labels that is not in square
         brackets. Default: ",".
+    weight: The column of sample weights, which must be finite numbers.
     keep: Columns of numbers to pass through as float64. An empty cell is NaN.
     keep_int: Columns of whole numbers, such as ids, to pass as int64.
     keep_text: Also give the text that was tokenized, after any cleaning. Default: False.
+    preset: Give the options that are not set the values that read Bicleaner AI's files and give its
+        batches.
     shuffle: Give the rows in random order, a new one each epoch. By default only with num_samples
         or test_size.
     seed: The seed of every shuffle, sample and split. Default: 1234.
@@ -397,8 +432,13 @@ class LoaderOptions(TypedDict, total=False):
         random, so that its two sides never overlap.
     split: The side of a split to serve. By default train, if the rows are split.
     batch_size: The rows in each batch but the last. Default: 32.
+    chain_shuffles: Shuffle each epoch's order from the one before, as repeated calls of NumPy's
+        shuffle do. Default: False.
+    stream_arrow: Serve an Arrow stream's rows as they come, for one epoch, if no other option needs
+        them all. By default they are stored first, and serve any number. Default: False.
     max_length: The most tokens in a row, special tokens included, which are kept. By default
         nothing is cut.
+    truncation: Which text of a pair is cut. Default: "longest_first".
     truncation_side: The end of a long text that is cut. Default: "right".
     padding: Pad to the batch's longest row or to max_length, or give flat input_ids and row_splits.
         Default: "longest".
@@ -411,6 +451,8 @@ class LoaderOptions(TypedDict, total=False):
     attention_mask: Give attention_mask with padded rows. Default: True.
     token_type_ids: Give token_type_ids with padded rows. By default, if the model takes them.
     dtype: The type of ids, masks and offsets. Default: "int64".
+    sampling: Above 0, draw subwords at random: a Unigram model's alpha, or BPE's chance of skipping
+        a merge. Default: 0.
     threads: Threads to work on; 0 means one for each core. Results do not depend on it. Default: 1.
     """
 
@@ -426,13 +468,20 @@ class LoaderOptions(TypedDict, total=False):
     text: Collection[str | int] | int
     text_separator: str | int
     bad_rows: BadRows
+    trim: bool
+    pair: Collection[str | int] | int
+    pair_layout: PairLayout | None
+    pair_separator: str | int
+    cut_special_tokens: bool
     label: str | int | None
     label_type: LabelType
     classes: Collection[str | int] | int
     label_separator: str | int
+    weight: str | int | None
     keep: Collection[str | int] | int
     keep_int: Collection[str | int] | int
     keep_text: bool
+    preset: PreparePreset | None
     shuffle: bool | None
     seed: int
     num_samples: int
@@ -440,7 +489,10 @@ class LoaderOptions(TypedDict, total=False):
     pick: Pick | None
     split: Split | None
     batch_size: int
+    chain_shuffles: bool
+    stream_arrow: bool
     max_length: int | None
+    truncation: Truncation
     truncation_side: TruncationSide
     padding: Padding | None
     pad_id: int | None
@@ -451,6 +503,7 @@ class LoaderOptions(TypedDict, total=False):
     attention_mask: bool
     token_type_ids: bool | None
     dtype: Dtype
+    sampling: float
     threads: int
 
 

@@ -42,6 +42,20 @@ fn a_pass_ends_at_its_first_error() -> Result<()> {
 }
 
 #[test]
+fn serves_weighted_pairs() -> Result<()> {
+    let dataset = Dataset::from_bytes(b"win\tthe\t1\t0.5\n", "pairs")?;
+    let options = LoaderOptions::new()
+        .preset(textmill::options::PreparePreset::Bicleaner)
+        .pair_layout(textmill::options::PairLayout::Tuple)
+        .max_length(4);
+    let batch =
+        Loader::new(&dataset, Some(&tokenizer()), None, &options)?.epoch(0)?.next().unwrap()?;
+    assert_eq!(batch.values::<i32>("pair_input_ids")?, [2, 231, 3, 0]);
+    assert_eq!(batch.values::<f64>("weights")?, [0.5]);
+    Ok(())
+}
+
+#[test]
 fn prepares_a_folder_and_loads_it() -> Result<()> {
     let (dataset, folder) = (Dataset::from_path("../../examples/data/news.csv")?, scratch("news"));
     let options = PrepareOptions::new().text(["title"]).label("topic").test_size(0.25);

@@ -181,6 +181,15 @@ choices! {
 }
 
 choices! {
+    /// The values of the option `pair_layout`.
+    PairLayout {
+        Template = "template",
+        Tuple = "tuple",
+        Concatenated = "concatenated",
+    }
+}
+
+choices! {
     /// The values of the option `label_type`.
     LabelType {
         Class = "class",
@@ -188,6 +197,13 @@ choices! {
         Int = "int",
         Float = "float",
         FloatList = "float_list",
+    }
+}
+
+choices! {
+    /// The values of the option `preset`.
+    PreparePreset {
+        Bicleaner = "bicleaner",
     }
 }
 

@@ -35,6 +35,21 @@ options! {
         /// Stop at a row that cannot be read, leave it out, or keep it empty and flag it. Such rows
         /// are counted. Default: "error".
         bad_rows: BadRows,
+        /// Drop the white space around each text. Default: false.
+        trim: bool,
+        /// The columns of each row's second text, by name or by position from 1. Several are
+        /// joined.
+        pair: strings,
+        /// Put a pair into the tokenizer's template, encode each text alone, or encode both as one
+        /// string with pair_separator between them. By default the template, if it keeps the texts
+        /// apart.
+        pair_layout: PairLayout,
+        /// What stands between concatenated texts. It must be one token of the model. Default:
+        /// "\[SEP\]".
+        pair_separator: string,
+        /// Cut a long tuple or concatenated row as a whole, as Bicleaner does, so that it may lose
+        /// its special tokens and its second text. Default: false.
+        cut_special_tokens: bool,
         /// The column of labels, by name or by position from 1.
         label: string,
         /// What a label is: a class, which is mapped to an id from 0; a list of classes, served as
@@ -46,12 +61,17 @@ options! {
         /// What stands between the items of a list of labels that is not in square brackets.
         /// Default: ",".
         label_separator: string,
+        /// The column of sample weights, which must be finite numbers.
+        weight: string,
         /// Columns of numbers to pass through as float64. An empty cell is NaN.
         keep: strings,
         /// Columns of whole numbers, such as ids, to pass as int64.
         keep_int: strings,
         /// Also give the text that was tokenized, after any cleaning. Default: false.
         keep_text: bool,
+        /// Give the options that are not set the values that read Bicleaner AI's files and give its
+        /// batches.
+        preset: PreparePreset,
         /// Give the rows in random order, a new one each epoch. By default only with num_samples or
         /// test_size.
         shuffle: bool,
@@ -69,6 +89,8 @@ options! {
         /// The most tokens in a row, special tokens included, which are kept. By default nothing is
         /// cut.
         max_length: i64,
+        /// Which text of a pair is cut. Default: "longest_first".
+        truncation: Truncation,
         /// The end of a long text that is cut. Default: "right".
         truncation_side: TruncationSide,
         /// Put the model's special tokens, such as \[CLS\] and \[SEP\], around each row. Default:
