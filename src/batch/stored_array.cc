@@ -14,6 +14,8 @@
 namespace textmill {
 namespace {
 
+constexpr size_t kLargestDoubled = size_t{1} << 20;
+
 // Only this user can read it, and it goes when it is closed.
 absl::StatusOr<File> CreateNamelessFile(const std::string& folder) {
   std::string description = "a temporary file in " + folder;
@@ -86,6 +88,8 @@ absl::Status StoredArray::Write(int64_t first, const void* elements, int64_t cou
     TEXTMILL_RETURN_IF_ERROR(file_->WriteAt(start_ + first * width,
                                             {static_cast<const char*>(elements), count * width}));
   } else {
+    // Pages cost nothing until they are written, while doubling would write each of them twice.
+    if ((first + count) * width > kLargestDoubled) memory_.reserve(most_memory_);
     if (grows) memory_.resize((first + count) * width);
     std::memcpy(memory_.data() + first * width, elements, count * width);
   }
