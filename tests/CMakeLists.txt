@@ -13,8 +13,8 @@ target_link_libraries(textmill_test_support PUBLIC textmill_internal GTest::gmoc
 if(TARGET textmill_arrow)
   set(optional_modules arrow)
 endif()
-foreach(module ${optional_modules}
-               core unicode dataset clean tokenize batch profile cli capi sentencepiece reference)
+foreach(module ${optional_modules} core unicode dataset clean tokenize batch
+               findings profile cli capi sentencepiece reference)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test ${sources})

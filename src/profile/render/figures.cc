@@ -10,21 +10,27 @@
 namespace textmill::render {
 namespace {
 
-// Puts commas in the digits before the point.
 std::string WithCommas(std::string number) {
   const size_t first = number.starts_with('-') ? 1 : 0;
-  for (size_t at = std::min(number.find('.'), number.size()); at > first + 3;) {
+  for (size_t at = number.size(); at > first + 3;) {
     number.insert(at -= 3, 1, ',');
   }
   return number;
 }
 
-std::string Rounded(double value, int digits) {
-  char text[32];
-  return {text, std::to_chars(text, std::end(text), value, std::chars_format::general, digits).ptr};
+// Years look wrong with a comma.
+std::string Readable(const std::string& integer) {
+  return integer.size() - integer.starts_with('-') <= 4 ? integer : WithCommas(integer);
 }
 
 }  // namespace
+
+std::string Rounded(double value, int digits) {
+  const double size = std::abs(value);
+  if (size >= std::pow(10, digits - 1) && size < 1e15) return Readable(Concat(std::llround(value)));
+  char text[32];
+  return {text, std::to_chars(text, std::end(text), value, std::chars_format::general, digits).ptr};
+}
 
 std::string Grouped(int64_t count) { return WithCommas(std::to_string(count)); }
 
@@ -41,18 +47,9 @@ std::string Percent(double share) {
 std::string Figure(const ReportNode& number) {
   constexpr size_t kLongestInteger = 20;
   if (number.kind != ReportNode::Kind::kNumber) return "–";
-  const double size = std::abs(number.number());
   const bool whole = number.text.find_first_of(".eE") == std::string::npos;
-  std::string text;
-  if (whole && number.text.size() <= kLongestInteger) {
-    text = number.text;
-  } else if (size >= 1e4 && size < 1e15) {
-    text = std::to_string(std::llround(number.number()));
-  } else {
-    return Rounded(number.number(), size < 1000 ? 4 : 5);
-  }
-  // Years look wrong with a comma.
-  return size < 1e4 ? text : WithCommas(text);
+  if (whole && number.text.size() <= kLongestInteger) return Readable(number.text);
+  return Rounded(number.number(), 4);
 }
 
 std::string Shown(std::string_view text, size_t most) {

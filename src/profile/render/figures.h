@@ -17,6 +17,9 @@ std::string Grouped(int64_t count);
 // "1 row", "2,000 rows", "3 classes".
 std::string Counted(int64_t count, std::string_view noun);
 
+// To `digits` significant digits, or else to a whole number.
+std::string Rounded(double value, int digits);
+
 // Rounded, but never to "0%" or "100%".
 std::string Percent(double share);
 

@@ -36,7 +36,8 @@ std::string NoteOn(const ReportNode& example, std::string_view finding) {
     return Concat(label, ", but ", Shown(other.text, 40), " in row ", example["same_as"].count());
   }
   if (example["same_as"]) return Concat("same as row ", example["same_as"].count());
-  if (example["dataset_row"]) return Concat("row ", example["dataset_row"].count(), " here");
+  if (example["dataset_row"])
+    return Concat("same as row ", example["dataset_row"].count(), " here");
   if (example["tokens"]) return Counted(example["tokens"].count(), "token");
   if (example["word"]) return "unknown: " + Shown(example["word"].text, 40);
   return finding == "imbalance" ? label : example["script"].text;
@@ -65,7 +66,7 @@ Card TroubleCard(const ReportNode& findings, const Trouble& trouble) {
   card.summary = Concat(CountOfTotal(finding, trouble.unit), ' ', trouble.what);
   if (const ReportNode& exact = findings[Concat("exact_", trouble.name)]) {
     card.facts = {{"exactly", Grouped(exact["count"].count())},
-                  {"with case and spacing folded", Grouped(finding["count"].count())}};
+                  {"ignoring case and spacing", Grouped(finding["count"].count())}};
   }
   for (const auto& [name, key] :
        {std::pair("texts", "texts"), {"rows here", "dataset_rows"}, {"rows", "rows"}}) {
@@ -77,7 +78,11 @@ Card TroubleCard(const ReportNode& findings, const Trouble& trouble) {
     card.facts = {{"tokens lost", Grouped(tokens["count"].count())},
                   {"of all tokens", Percent(tokens["share"].number())}};
   }
-  if (finding["counts"]) card.charts = {RankingOf("Commonest causes", finding["counts"])};
+  if (finding["counts"]) {
+    card.charts = {RankingOf("Commonest causes", finding["counts"])};
+    card.charts[0].is_top_only = true;
+  }
+  if (trouble.name == "leakage") card.examples_title = "Rows of the other split";
   return card;
 }
 
@@ -92,6 +97,11 @@ Card LengthsCard(const ReportNode& lengths) {
                 {"90%", Figure(percentiles["90.0"])}, {"95%", Figure(percentiles["95.0"])},
                 {"99%", Figure(percentiles["99.0"])}, {"max", Figure(lengths["max"])}};
   card.charts = {HistogramOf("Tokens a row", lengths["histogram"])};
+  // The last bin reaches to the longest row, so the axis ends where that bin begins.
+  if (const std::vector<ReportNode>& edges = lengths["histogram"]["edges"].items;
+      edges.size() > 2) {
+    card.charts[0].high = Figure(edges[edges.size() - 2]) + "+";
+  }
   card.examples_title = "Longest rows";
   return card;
 }
@@ -111,10 +121,11 @@ Card PaddingCard(const ReportNode& padding) {
 
 Card BalanceCard(const ReportNode& imbalance) {
   Card card = CardFor(imbalance, "Label balance");
-  card.figure = Figure(imbalance["ratio"]) + "×";
+  card.figure = Concat(Rounded(imbalance["ratio"].number(), 3), "×");
   card.summary = Concat("as many rows in the largest class as in the smallest, of ",
                         Counted(imbalance["classes"].count(), "class"));
   card.charts = {RankingOf("Rows by class", imbalance["counts"])};
+  card.charts[0].is_top_only = std::ssize(card.charts[0].bars) < imbalance["classes"].count();
   card.examples_title = "Rows of the rarest classes";
   return card;
 }

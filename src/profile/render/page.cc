@@ -74,7 +74,7 @@ class PageWriter {
       Put("<p class=\"banner failed\"><b>Failed</b> ", message, "</p>\n");
     }
     if (!view.not_found.empty()) {
-      Put("<p class=\"banner good\"><b>Not found</b> ", Joined(view.not_found, ", "), "</p>\n");
+      Put("<p class=\"banner good\"><b>None found</b> ", Joined(view.not_found, ", "), "</p>\n");
     }
     WriteCards(view.findings);
   }
@@ -123,7 +123,7 @@ class PageWriter {
   }
 
   void WriteFacts(const StringPairs& facts) {
-    Put("<dl>");
+    facts.size() > 4 ? Put("<dl class=\"many\">") : Put("<dl>");
     for (const auto& [name, value] : facts) {
       Put("<div><dt>", name, "</dt>");
       Put("<dd>", value, "</dd></div>");

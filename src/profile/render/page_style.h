@@ -53,6 +53,7 @@ code { font: .75rem var(--mono); color: var(--soft); flex: none; max-width: 55%;
 .lead b { flex: none; font-size: 1.75rem; line-height: 1; color: var(--tone, var(--ink)); }
 .missing { color: var(--trouble); font-size: .85rem; margin-top: -.55rem; }
 dl { display: flex; flex-wrap: wrap; gap: .35rem 1.1rem; }
+dl.many { display: grid; grid-template-columns: repeat(4, auto); }
 dd { font-weight: 600; }
 figcaption { margin-bottom: .3rem; }
 .histogram { display: flex; gap: 2px; align-items: end; height: 4.5rem; }

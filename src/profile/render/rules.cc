@@ -55,14 +55,15 @@ absl::StatusOr<std::string> Judge(const ReportNode& findings, std::string_view r
   }
   const std::string_view written = has_limit ? WithoutOuterSpace(rule.substr(equals + 1)) : "0";
   const bool percent = written.ends_with('%');
-  const double limit = ParseFloat64(written.substr(0, written.size() - percent)).value_or(-1);
+  double limit = ParseFloat64(written.substr(0, written.size() - percent)).value_or(-1);
+  if (!std::isfinite(limit)) limit = -1;
   const bool is_ratio = judged->unit.empty();
-  if (is_ratio && (percent || !(limit >= 1))) {
+  if (is_ratio && (percent || limit < 1)) {
     return InvalidArgument(Quote(rule), " needs a limit on the ratio of the largest class to the ",
                            "smallest, as in imbalance=10");
   }
   // A share written as 0.05 would otherwise pass for a count.
-  if (!(limit >= 0) || (percent ? limit > 100 : !is_ratio && limit != std::floor(limit))) {
+  if (limit < 0 || (percent ? limit > 100 : !is_ratio && limit != std::floor(limit))) {
     return InvalidArgument("the limit of ", Quote(rule),
                            " must be a whole number, or a share such as 5%");
   }

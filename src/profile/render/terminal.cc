@@ -71,7 +71,7 @@ class TerminalWriter {
     }
     if (view.not_found.empty()) return;
     Strings absent = view.not_found;
-    absent[0].insert(0, "✓ Not found: ");
+    absent[0].insert(0, "✓ None found: ");
     out_ += '\n';
     Wrapped(0, absent, ", ");
   }
@@ -115,7 +115,8 @@ class TerminalWriter {
   // A long ranking keeps both of its ends. Labels come last, since their width is unknown.
   void WriteRanking(const Chart& chart) {
     constexpr size_t kEnd = 3;
-    const size_t size = chart.bars.size();
+    const size_t size =
+        chart.is_top_only ? std::min(chart.bars.size(), 2 * kEnd) : chart.bars.size();
     const int64_t tallest = chart.tallest();
     for (size_t i = 0; i < size; ++i) {
       if (size > kTerminalBars && i == kEnd) {

@@ -28,6 +28,7 @@ struct Chart {
   std::string low;
   std::string high;
   bool is_histogram = false;
+  bool is_top_only = false;  // The last bars of the ranking are not the rarest things.
 };
 
 struct Example {
