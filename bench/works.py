@@ -8,6 +8,7 @@ from itertools import product, starmap
 
 import inputs
 from contenders import BUILD, Contender, cpp, program, python
+from findings_works import findings_works
 from pair_works import pair_works
 from profile_works import profile_works
 
@@ -235,4 +236,5 @@ def all_works() -> list[Work]:
         *dataset_works(),
         *starmap(Work, pair_works()),
         *starmap(Work, profile_works()),
+        *starmap(Work, findings_works()),
     ]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python] [rust] [go]
+# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python] [rust] [go] [browser]
 set -euo pipefail
 
 declare -A groups=(
@@ -13,6 +13,7 @@ declare -A groups=(
   [python]="python3-dev python3-venv ca-certificates"
   [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"
   [go]="golang-go ca-certificates"
+  [browser]="chromium python3"
 )
 
 wanted=()

@@ -91,8 +91,8 @@ Card LengthsCard(const ReportNode& lengths) {
   const ReportNode& percentiles = lengths["percentiles"];
   card.tag.clear();
   card.figure = Figure(percentiles["50.0"]);
-  card.summary =
-      Concat("tokens in the median row, ", Grouped(lengths["tokens"].count()), " in all");
+  card.summary = Concat("tokens in the median row, of ", Grouped(lengths["tokens"].count()),
+                        " in the dataset");
   card.facts = {{"min", Figure(lengths["min"])},      {"mean", Figure(lengths["mean"])},
                 {"90%", Figure(percentiles["90.0"])}, {"95%", Figure(percentiles["95.0"])},
                 {"99%", Figure(percentiles["99.0"])}, {"max", Figure(lengths["max"])}};
@@ -122,7 +122,7 @@ Card PaddingCard(const ReportNode& padding) {
 Card BalanceCard(const ReportNode& imbalance) {
   Card card = CardFor(imbalance, "Label balance");
   card.figure = Concat(Rounded(imbalance["ratio"].number(), 3), "×");
-  card.summary = Concat("as many rows in the largest class as in the smallest, of ",
+  card.summary = Concat("between the largest and the smallest of ",
                         Counted(imbalance["classes"].count(), "class"));
   card.charts = {RankingOf("Rows by class", imbalance["counts"])};
   card.charts[0].is_top_only = std::ssize(card.charts[0].bars) < imbalance["classes"].count();

@@ -123,7 +123,7 @@ class PageWriter {
   }
 
   void WriteFacts(const StringPairs& facts) {
-    facts.size() > 4 ? Put("<dl class=\"many\">") : Put("<dl>");
+    facts.size() > 6 ? Put("<dl class=\"many\">") : Put("<dl>");
     for (const auto& [name, value] : facts) {
       Put("<div><dt>", name, "</dt>");
       Put("<dd>", value, "</dd></div>");
@@ -160,7 +160,8 @@ class PageWriter {
   // A card with a chart is full already, so its examples start closed.
   void WriteExamples(const Card& card) {
     card.charts.empty() ? Put("<details open>") : Put("<details>");
-    Put("<summary>", card.examples_title, "</summary><ul class=\"scroll\">");
+    Put("<summary>", Concat(card.examples_title, " (", card.examples.size(), ")"),
+        "</summary><ul class=\"scroll\">");
     for (const auto& [row, place, text, note] : card.examples) {
       Put("<li><q>", text, "</q>");
       Put("<small title=\"", place, "\">");

@@ -9,13 +9,13 @@ inline constexpr std::string_view kPageStyle = R"css(
 :root {
   color-scheme: light dark;
   --page: #f5f6f8; --card: #fff; --line: #dfe3e8; --ink: #1b2230; --soft: #5b6678;
-  --bar: #4672d9; --track: #e8eefb; --good: #17724a; --trouble: #a35a00; --failed: #c22f35;
+  --bar: #4672d9; --track: #dde7fb; --good: #17724a; --trouble: #a35a00; --failed: #c22f35;
   --mono: ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #11151c; --card: #1a202a; --line: #2d3644; --ink: #e6eaf0; --soft: #9aa6b8;
-    --bar: #7ba1f7; --track: #26334d; --good: #62cf9b; --trouble: #f0b254; --failed: #ff8386;
+    --bar: #7ba1f7; --track: #2a3b5e; --good: #62cf9b; --trouble: #f0b254; --failed: #ff8386;
   }
 }
 * { box-sizing: border-box; margin: 0; min-width: 0; }
@@ -49,7 +49,7 @@ article {
 article.trouble, article.failed { box-shadow: inset 0 3px var(--tone); }
 article header { display: flex; gap: .6rem; align-items: baseline; justify-content: space-between; }
 code { font: .75rem var(--mono); color: var(--soft); flex: none; max-width: 55%; }
-.lead { display: flex; gap: .7rem; align-items: center; line-height: 1.3; }
+.lead { display: flex; gap: .7rem; align-items: center; min-height: 2.6em; line-height: 1.3; }
 .lead b { flex: none; font-size: 1.75rem; line-height: 1; color: var(--tone, var(--ink)); }
 .missing { color: var(--trouble); font-size: .85rem; margin-top: -.55rem; }
 dl { display: flex; flex-wrap: wrap; gap: .35rem 1.1rem; }
