@@ -45,7 +45,7 @@ def textmill() -> Call:
     import textmill
 
     if setting("FILE").endswith(".parquet"):
-        import pyarrow.dataset  # noqa: F401  Importing is timed for no one.
+        import pyarrow.parquet  # noqa: F401  Importing is timed for no one.
 
     def lines(_: None, path: str) -> Iterable[str]:
         for column in textmill.profile(path, threads=1)["column_info"].values():

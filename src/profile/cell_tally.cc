@@ -81,25 +81,37 @@ inline void CellTally::AddOther(std::string_view cell, const CellRules& rules) {
   texts_.Add(cell);
 }
 
-void CellTally::AddPlainNumbers(std::span<const std::string_view> cells, size_t& at, size_t stride,
-                                char point) {
-  uint64_t words[256];
-  for (size_t count = std::size(words); count == std::size(words);) {
-    size_t parsed = at;
-    count = ParseSpelledNumbers(cells, at, stride, point, words);
-    if (count != 0) seen_ = kNumber;
-    numbers_.AddSpelled({words, count});
-    for (; !numbers_.exact() && parsed < at; parsed += stride) {
-      if (!cells[parsed].empty()) texts_.Add(cells[parsed]);
-    }
+void CellTally::AddLikelyNumbers(const std::string_view* cells, size_t count, size_t stride,
+                                 const CellRules& rules) {
+  uint64_t words[kMostCellsAtOnce];
+  size_t others[kMostCellsAtOnce];
+  const bool all_plain = ParseSpelledNumbers(cells, stride, rules.decimal_point, {words, count});
+  for (size_t i = 0; !numbers_.exact() && i < count; ++i) {
+    if (words[i] != SpelledNumber::kNotPlain) texts_.Add(cells[i * stride]);
   }
+  size_t plain = all_plain ? count : 0;
+  size_t other_count = 0;
+  for (size_t i = 0; !all_plain && i < count; ++i) {
+    const bool is_plain = words[i] != SpelledNumber::kNotPlain;
+    words[plain] = words[i];
+    plain += is_plain;
+    others[other_count] = i * stride;
+    other_count += !is_plain & !cells[i * stride].empty();
+  }
+  if (plain != 0) seen_ = kNumber;
+  numbers_.AddSpelled({words, plain});
+  for (const size_t at : std::span(others, other_count)) AddOther(cells[at], rules);
 }
 
 void CellTally::Add(std::span<const std::string_view> cells, size_t stride,
                     const CellRules& rules) {
-  for (size_t at = 0; at < cells.size(); at += stride) {
-    if (seen_ <= kNumber) AddPlainNumbers(cells, at, stride, rules.decimal_point);
-    if (at < cells.size() && !cells[at].empty()) AddOther(cells[at], rules);
+  size_t at = 0;
+  for (; at < cells.size() && seen_ <= kNumber; at += kMostCellsAtOnce * stride) {
+    const size_t left = (cells.size() - at + stride - 1) / stride;
+    AddLikelyNumbers(&cells[at], std::min(left, kMostCellsAtOnce), stride, rules);
+  }
+  for (; at < cells.size(); at += stride) {
+    if (!cells[at].empty()) AddOther(cells[at], rules);
   }
 }
 

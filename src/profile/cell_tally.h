@@ -58,9 +58,8 @@ class CellTally {
   enum Sort : uint8_t { kNumber = 1, kBool = 2, kCommaNumber = 4, kWord = 8 };
 
   bool is_text() const { return seen_ > kBool; }
-  // Moves `at` to the first cell that is neither empty nor a SpelledNumber.
-  void AddPlainNumbers(std::span<const std::string_view> cells, size_t& at, size_t stride,
-                       char point);
+  void AddLikelyNumbers(const std::string_view* cells, size_t count, size_t stride,
+                        const CellRules& rules);
   void AddOther(std::string_view cell, const CellRules& rules);
   Sort SortAndTally(std::string_view cell, char point);
   void Note(uint8_t sorts);

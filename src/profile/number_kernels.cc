@@ -1,7 +1,8 @@
-// These loops have no branches, so the compiler vectorizes them for each target.
+// The compiler vectorizes the loops that have no branch, for each target.
 #include "profile/number_kernels.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "profile/order_key.h"
 #include "profile/spelled_number.h"
@@ -15,18 +16,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace textmill::tally::HWY_NAMESPACE {
 
-HWY_FLATTEN size_t ParseLoop(std::span<const std::string_view> cells, size_t& at, size_t stride,
-                             char point, std::span<uint64_t> words) {
-  size_t count = 0;
-  size_t next = at;
-  for (; next < cells.size() && count < words.size(); next += stride) {
-    if (cells[next].empty()) continue;
-    const std::optional<SpelledNumber> number = SpelledNumber::Parse(cells[next], point);
-    if (!number) break;
-    words[count++] = number->word();
+HWY_FLATTEN bool ParseLoop(const std::string_view* cells, size_t stride, char point,
+                           std::span<uint64_t> words) {
+  uint64_t bytes[kMostCellsAtOnce];
+  uint64_t sizes[kMostCellsAtOnce];  // Doubled, with the sign in the lowest bit.
+  for (size_t i = 0; i < words.size(); ++i) {
+    const std::string_view cell = cells[i * stride];
+    const char* const text = cell.empty() ? "        " : cell.data();
+    const uint64_t negative = text[0] == '-';
+    std::memcpy(&bytes[i], text + negative, sizeof(bytes[i]));
+    sizes[i] = 2 * cell.size() - negative;
   }
-  at = next;
-  return count;
+  uint64_t left = 0;
+  for (size_t i = 0; i < words.size(); ++i) {
+    words[i] = SpelledNumber::ParseUpToEight(bytes[i], sizes[i] / 2, sizes[i] % 2, point);
+    left += words[i] == SpelledNumber::kNotPlain;
+  }
+  for (size_t i = 0; left != 0 && i < words.size(); ++i) {
+    if (sizes[i] / 2 <= 8) continue;
+    words[i] = SpelledNumber::ParseAny(cells[i * stride], point);
+    left -= words[i] != SpelledNumber::kNotPlain;
+  }
+  return left == 0;
 }
 
 HWY_FLATTEN void KeyLoop(std::span<uint64_t> words) {
@@ -34,6 +45,12 @@ HWY_FLATTEN void KeyLoop(std::span<uint64_t> words) {
   double divisors[kBlock];
   for (size_t start = 0; start < words.size(); start += kBlock) {
     const std::span block = words.subspan(start, std::min(kBlock, words.size() - start));
+    uint64_t all_bits = 0;
+    for (const uint64_t word : block) all_bits |= word;
+    if (SpelledNumber(all_bits).scale() == 0) {
+      for (uint64_t& word : block) word = OrderKey(SpelledNumber(word).Whole());
+      continue;
+    }
     for (size_t i = 0; i < block.size(); ++i) divisors[i] = SpelledNumber(block[i]).divisor();
     for (size_t i = 0; i < block.size(); ++i) {
       block[i] = OrderKey(SpelledNumber(block[i]).DividedBy(divisors[i]));
@@ -98,9 +115,9 @@ HWY_EXPORT(KeyLoop);
 HWY_EXPORT(RangeLoop);
 HWY_EXPORT(SumLoop);
 
-size_t ParseSpelledNumbers(std::span<const std::string_view> cells, size_t& at, size_t stride,
-                           char point, std::span<uint64_t> words) {
-  return HWY_DYNAMIC_DISPATCH(ParseLoop)(cells, at, stride, point, words);
+bool ParseSpelledNumbers(const std::string_view* cells, size_t stride, char point,
+                         std::span<uint64_t> words) {
+  return HWY_DYNAMIC_DISPATCH(ParseLoop)(cells, stride, point, words);
 }
 
 void ReplaceSpelledWithKeys(std::span<uint64_t> words) { HWY_DYNAMIC_DISPATCH(KeyLoop)(words); }

@@ -9,10 +9,12 @@
 
 namespace textmill::tally {
 
-// Parses cells[at], cells[at + stride] and so on into the words of SpelledNumbers, passing over
-// empty cells, until one is no such number or `words` is full. Returns how many words it wrote.
-size_t ParseSpelledNumbers(std::span<const std::string_view> cells, size_t& at, size_t stride,
-                           char point, std::span<uint64_t> words);
+constexpr size_t kMostCellsAtOnce = 128;
+
+// Parses cells[0], cells[stride] and so on, up to kMostCellsAtOnce, into the words of
+// SpelledNumbers or kNotPlain. Returns whether all are numbers.
+bool ParseSpelledNumbers(const std::string_view* cells, size_t stride, char point,
+                         std::span<uint64_t> words);
 
 // Turns the words of SpelledNumbers into the order keys of their values.
 void ReplaceSpelledWithKeys(std::span<uint64_t> words);

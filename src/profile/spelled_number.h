@@ -38,6 +38,12 @@ class SpelledNumber {
   // 24 readable bytes must follow `text`, which is not empty. `point` is '.' or ','.
   static std::optional<SpelledNumber> Parse(std::string_view text, char point);
 
+  // Parse() in steps, for loops over many cells. Each gives a word, or kNotPlain. The first has no
+  // branch, and takes the eight bytes after the sign and how many of them are text.
+  static constexpr uint64_t kNotPlain = ~uint64_t{0};
+  static uint64_t ParseUpToEight(uint64_t bytes, uint64_t size, uint64_t negative, char point);
+  static uint64_t ParseAny(std::string_view text, char point);
+
   uint64_t word() const { return word_; }
   bool negative() const { return (word_ & kNegative) != 0; }
   uint64_t digits() const { return word_ >> kDigitsShift; }
@@ -51,6 +57,8 @@ class SpelledNumber {
   double Value() const { return DividedBy(divisor()); }
   // Value(), for a caller that has looked up divisor().
   double DividedBy(double power) const;
+  // Value(), if the scale is 0.
+  double Whole() const { return Signed(HighDigits() + LowDigits()); }
 
   std::string_view Text(char (&storage)[kLongestText]) const;
 
@@ -79,31 +87,46 @@ class SpelledNumber {
     digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
     return (digits * (uint64_t{10000} << 32 | 1)) >> 32;
   }
-  // These take the text after the sign, and give the word without its flags, or kNotPlain.
-  static constexpr uint64_t kNotPlain = ~uint64_t{0};
-  static uint64_t ParseUpToEight(const char* at, size_t size, char point);
+  // Takes the text after the sign, and gives the word without its flags, or kNotPlain.
   static uint64_t ParseLonger(const char* at, size_t size, char point);
+  static uint64_t Flags(uint64_t negative, char point) {
+    return negative | (point == ',' ? kComma : 0);
+  }
+
+  // Unlike a cast, this is vectorized on every target.
+  static double Exactly(uint64_t below_2_to_52) {
+    return std::bit_cast<double>(below_2_to_52 | std::bit_cast<uint64_t>(0x1p52)) - 0x1p52;
+  }
+  // These two are exact, and add up to the digits.
+  double HighDigits() const { return 32 * Exactly(digits() / 32); }
+  double LowDigits() const { return Exactly(digits() % 32); }
+  double Signed(double magnitude) const {
+    return std::bit_cast<double>(std::bit_cast<uint64_t>(magnitude) | word_ << 63);
+  }
 
   uint64_t word_;
 };
 
 inline double SpelledNumber::DividedBy(double power) const {
-  // Unlike a cast, this is vectorized on every target.
-  const auto exactly = [](uint64_t below_2_to_52) {
-    return std::bit_cast<double>(below_2_to_52 | std::bit_cast<uint64_t>(0x1p52)) - 0x1p52;
-  };
-  const double high = 32 * exactly(digits() / 32);
-  const double low = exactly(digits() % 32);
+  const double high = HighDigits();
+  const double low = LowDigits();
   const double rounded = high + low;
   const double quotient = rounded / power;
   // What the two roundings lost is exact, and corrects the quotient.
   const double lost = std::fma(-quotient, power, rounded) + (low - (rounded - high));
-  return std::bit_cast<double>(std::bit_cast<uint64_t>(quotient + lost / power) | word_ << 63);
+  return Signed(quotient + lost / power);
 }
 
 inline uint64_t SpelledNumber::ParseLonger(const char* at, size_t size, char point) {
-  if (size > kMostScale + 2) return kNotPlain;
+  if (size > kMostScale + 2 || ((at[0] == '0') & (at[1] != point))) return kNotPlain;
   size_t whole = std::countr_zero(NonDigits(LoadDigits(at))) / 8;
+  if (whole == 8 && size <= 16) {  // Ids and times.
+    const uint64_t rest = LoadDigits(at + 8) << (128 - 8 * size);
+    if (NonDigits(rest) == 0) {
+      return (ValueOfEight(LoadDigits(at)) * kFactors[size - 8] + ValueOfEight(rest))
+             << kDigitsShift;
+    }
+  }
   uint64_t digits = 0;
   uint64_t others = 0;
   const auto take_eight = [&](size_t count) {
@@ -136,34 +159,38 @@ inline uint64_t SpelledNumber::ParseLonger(const char* at, size_t size, char poi
   return number && fits && others == 0 ? number->word() : kNotPlain;
 }
 
-// Has no branch that depends on the length or on where the point is.
-inline uint64_t SpelledNumber::ParseUpToEight(const char* at, size_t size, char point) {
-  const size_t unused_bits = 64 - 8 * size;
-  uint64_t digits = LoadDigits(at) << unused_bits;  // Zeros fill up the front.
-  const uint64_t others = NonDigits(digits);
-  uint64_t scale = 0;
-  if (others != 0) {
-    const size_t point_bit = std::countr_zero(others) - 7;
-    if ((others & (others - 1)) != 0 || point_bit == unused_bits || point_bit == 56 ||
-        static_cast<char>(digits >> point_bit ^ '0') != point) {
-      return kNotPlain;
-    }
-    const uint64_t before = (uint64_t{1} << point_bit) - 1;
-    digits = (digits & before) << 8 | (digits & ~before << 8);
-    scale = 7 - point_bit / 8;
-  }
-  return ValueOfEight(digits) << kDigitsShift | scale << kScaleShift;
+inline uint64_t SpelledNumber::ParseUpToEight(uint64_t bytes, uint64_t size, uint64_t negative,
+                                              char point) {
+  const uint64_t unused_bits = (64 - 8 * size) % 64;
+  const uint64_t digits = (bytes ^ 0x3030303030303030) << unused_bits;  // Zeros fill up the front.
+  const uint64_t mark = NonDigits(digits) >> 7;  // The lowest bit of the point, if all is well.
+  const uint64_t mark_byte = (mark << 8) - mark;
+  const uint64_t points = 0x0101010101010101 * static_cast<uint8_t>(point ^ '0');
+  const uint64_t front_marks = mark >> unused_bits;
+  // What is not 0 here is wrong.
+  uint64_t wrong = (size - 1) >> 3 | (mark & (mark - 1)) | ((digits ^ points) & mark_byte) |
+                   (front_marks & 1) | mark >> 56;
+  wrong |= (digits >> unused_bits & 0xFF) == 0 ? (~front_marks >> 8 & 1) * (size - 1) : 0;
+  const uint64_t before = mark == 0 ? 0 : mark - 1;
+  const uint64_t joined = (digits & before) << 8 | (digits & ~(before | mark_byte));
+  const uint64_t scale = mark * 0x0706050403020100 >> 56;
+  const uint64_t word = ValueOfEight(joined) << kDigitsShift | scale << kScaleShift;
+  return word | Flags(negative, point) | (wrong == 0 ? 0 : kNotPlain);
 }
 
-inline std::optional<SpelledNumber> SpelledNumber::Parse(std::string_view text, char point) {
+inline uint64_t SpelledNumber::ParseAny(std::string_view text, char point) {
   const uint64_t negative = text[0] == '-';
   const char* const at = text.data() + negative;
   const size_t size = text.size() - negative;
-  const bool leading_zero = (at[0] == '0') & (size > 1) & (at[1] != point);
-  if (leading_zero || size == 0) return std::nullopt;
-  const uint64_t word = size <= 8 ? ParseUpToEight(at, size, point) : ParseLonger(at, size, point);
-  if (word == kNotPlain) return std::nullopt;
-  return SpelledNumber(word | negative | (point == ',' ? kComma : 0));
+  if (size > 8) return ParseLonger(at, size, point) | Flags(negative, point);
+  uint64_t bytes = 0;
+  std::memcpy(&bytes, at, sizeof(bytes));
+  return ParseUpToEight(bytes, size, negative, point);
+}
+
+inline std::optional<SpelledNumber> SpelledNumber::Parse(std::string_view text, char point) {
+  const uint64_t word = ParseAny(text, point);
+  return word == kNotPlain ? std::nullopt : std::optional(SpelledNumber(word));
 }
 
 }  // namespace textmill::tally
