@@ -80,7 +80,8 @@ type PrepareOptions struct {
 	TestSize *float64 `json:"test_size,omitzero"`
 	// Draw the sample and the test rows at random, or take the first rows as the sample and the
 	// last as test. By default in order if shuffle is off, except that a loader always splits at
-	// random, so that its two sides never overlap.
+	// random, so that its two sides never overlap. Give both sides the same label, seed and
+	// num_samples.
 	Pick Pick `json:"pick,omitzero"`
 	// The most tokens in a row, special tokens included, which are kept. By default nothing is cut.
 	MaxLength int64 `json:"max_length,omitzero"`

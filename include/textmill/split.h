@@ -44,7 +44,8 @@ struct SelectionOptions {
     set.AddChoice("pick", &pick, {"random", "in_order"},
                   "Draw the sample and the test rows at random, or take the first rows as the "
                   "sample and the last as test. By default in order if shuffle is off, except "
-                  "that a loader always splits at random, so that its two sides never overlap.");
+                  "that a loader always splits at random, so that its two sides never overlap. "
+                  "Give both sides the same label, seed and num_samples.");
   }
 };
 

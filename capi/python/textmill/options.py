@@ -326,7 +326,8 @@ class PrepareOptions(TypedDict, total=False):
         this many rows of each class.
     pick: Draw the sample and the test rows at random, or take the first rows as the sample and the
         last as test. By default in order if shuffle is off, except that a loader always splits at
-        random, so that its two sides never overlap.
+        random, so that its two sides never overlap. Give both sides the same label, seed and
+        num_samples.
     max_length: The most tokens in a row, special tokens included, which are kept. By default
         nothing is cut.
     truncation: Which text of a pair is cut. Default: "longest_first".
@@ -429,7 +430,8 @@ class LoaderOptions(TypedDict, total=False):
         this many rows of each class.
     pick: Draw the sample and the test rows at random, or take the first rows as the sample and the
         last as test. By default in order if shuffle is off, except that a loader always splits at
-        random, so that its two sides never overlap.
+        random, so that its two sides never overlap. Give both sides the same label, seed and
+        num_samples.
     split: The side of a split to serve. By default train, if the rows are split.
     batch_size: The rows in each batch but the last. Default: 32.
     chain_shuffles: Shuffle each epoch's order from the one before, as repeated calls of NumPy's

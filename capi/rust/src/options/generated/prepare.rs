@@ -84,7 +84,8 @@ options! {
         test_size: f64,
         /// Draw the sample and the test rows at random, or take the first rows as the sample and
         /// the last as test. By default in order if shuffle is off, except that a loader always
-        /// splits at random, so that its two sides never overlap.
+        /// splits at random, so that its two sides never overlap. Give both sides the same label,
+        /// seed and num_samples.
         pick: Pick,
         /// The most tokens in a row, special tokens included, which are kept. By default nothing is
         /// cut.
