@@ -177,7 +177,7 @@ const char* JsonParser::ParseContainer(const char* at, std::string_view key, int
   nodes_->resize(index + 1);
   uint32_t children = 0;
   for (at = SkipSpace(at + 1); children != 0 || *at != closing; at = SkipSpace(at + 1)) {
-    std::string_view child_key(at, 0);
+    std::string_view child_key(at, at);
     if (object) {
       if (*at != '"') return Fail(at, "a key in double quotes");
       at = ParseString(at, child_key);
@@ -204,7 +204,7 @@ const char* JsonParser::Parse(const char* at, Buffer<JsonNode>& nodes) {
   nodes_ = &nodes;
   replaced_lone_surrogate_ = false;
   const size_t before = nodes.size();
-  const char* const end = ParseValue(at, {at, 0}, 0);
+  const char* const end = ParseValue(at, {at, at}, 0);
   if (end == nullptr) nodes.resize(before);
   return end;
 }

@@ -159,8 +159,9 @@ absl::StatusOr<ArrowCells> ArrowCells::Bind(const ArrowSchema& schema, const Arr
   }
   const auto bind = [&](const ArrowSchema& its_schema, const ArrowArray& child, Column& into) {
     absl::StatusOr<ArrowCells> bound = Bind(its_schema, child, into, invalid_utf8, depth + 1);
-    if (bound.ok()) cells.children_.push_back(*std::move(bound));
-    return bound.status();
+    if (!bound.ok()) return bound.status();
+    cells.children_.push_back(*std::move(bound));
+    return absl::OkStatus();
   };
   if (type == Type::kDictionary) {
     TEXTMILL_RETURN_IF_ERROR(bind(*schema.dictionary, *array.dictionary, column));

@@ -36,7 +36,7 @@ std::string Statistics::ToBytes() const {
 
 absl::StatusOr<Statistics> Statistics::FromBytes(std::string_view bytes) {
   if (!bytes.starts_with(kFileStart)) return InvalidArgument("this is not a saved profile");
-  const absl::Status damaged = absl::DataLossError("the saved profile is cut short or damaged");
+  absl::Status damaged = absl::DataLossError("the saved profile is cut short or damaged");
   uint32_t version = 0;
   uint64_t checksum = 0;
   if (bytes.size() < kFileStart.size() + sizeof(version) + sizeof(checksum)) return damaged;

@@ -128,7 +128,7 @@ class DatasetPass {
         return cells.Add({run.array->offset + valid.begin, run.array->offset + valid.end});
       });
     };
-    const absl::Status status = add(rows);
+    absl::Status status = add(rows);
     if (status.ok()) return status;
     // The tallies are given up, so they can serve to find the row.
     int64_t row = rows.begin;

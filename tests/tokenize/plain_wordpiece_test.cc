@@ -78,7 +78,8 @@ TEST(PlainWordPieceTest, EverySimdTargetGivesItsIds) {
     std::vector<std::vector<int64_t>> expected;
     const PlainWordPiece plain(uncased);
     for (int row = 0; row < 600; ++row) {
-      expected.push_back(plain.Encode(rows.emplace_back(RandomText(random, row % 99 ? 30 : 4000))));
+      rows.push_back(RandomText(random, row % 99 ? 30 : 4000));
+      expected.push_back(plain.Encode(rows.back()));
     }
     ForEachSimdTarget([&] {
       const Tokenizer tokenizer =
