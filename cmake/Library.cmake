@@ -27,7 +27,7 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
      src/tokenize/load/*.cc src/profile/*.cc src/profile/findings/*.cc src/profile/render/*.cc
-     src/batch/*.cc capi/*.cc)
+     src/batch/*.cc src/diacritics/*.cc src/charlm/*.cc src/evaluate/*.cc capi/*.cc)
 add_library(textmill ${sources})
 add_library(textmill::textmill ALIAS textmill)
 

@@ -14,7 +14,7 @@ if(TARGET textmill_arrow)
   set(optional_modules arrow)
 endif()
 foreach(module ${optional_modules} core unicode dataset clean tokenize batch
-               findings profile cli capi sentencepiece reference)
+               findings profile diacritics charlm evaluate cli capi sentencepiece reference)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test ${sources})
