@@ -13,7 +13,9 @@ from pathlib import Path
 
 BASELINE = Path(__file__).resolve().with_name("baseline.txt")
 INCLUDE = BASELINE.parents[2] / "include"
-HEADERS = [INCLUDE / "textmill" / name for name in ("textmill.h", "profile_c.h")]
+HEADERS = [INCLUDE / "textmill/textmill.h", *sorted(INCLUDE.glob("textmill/*_c.h"))]
+# These functions are in libraries of their own, so only their declarations are compared.
+APART = ("textmill_arrow_", "textmill_sentencepiece_")
 
 
 def run(*command: str | Path) -> str:
@@ -47,7 +49,7 @@ def describe(library: Path) -> list[str]:
         declared = re.findall(r"extern (.*?\b(textmill_\w+) \(.*);", prototypes.read_text())
     symbols = run("nm", "--extern-only", "--defined-only", "--just-symbols", library).split()
     exported = {symbol for symbol in symbols if symbol.startswith("textmill_")}
-    if unmatched := exported ^ {name for _, name in declared}:
+    if unmatched := exported ^ {name for _, name in declared if not name.startswith(APART)}:
         sys.exit(f"Only one of the headers and {library} has: {', '.join(sorted(unmatched))}")
     return layouts + [f"function {prototype}" for prototype, _ in declared]
 
