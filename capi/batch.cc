@@ -61,7 +61,8 @@ absl::StatusOr<size_t> FieldIndex(const textmill_batch* batch, textmill_text nam
 }
 
 DLDataType DlpackType(DType dtype) {
-  constexpr uint8_t kCodes[] = {kDLUInt, kDLUInt, kDLInt, kDLInt, kDLFloat, kDLFloat};
+  constexpr uint8_t kCodes[] = {kDLUInt,  kDLUInt,  kDLInt, kDLInt,
+                                kDLFloat, kDLFloat, kDLInt, kDLInt};
   return {kCodes[static_cast<size_t>(dtype)], static_cast<uint8_t>(8 * SizeOf(dtype)), 1};
 }
 

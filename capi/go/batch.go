@@ -29,6 +29,8 @@ type ElementType string
 const (
 	UTF8    ElementType = "utf8"
 	Uint8   ElementType = "uint8"
+	Int8    ElementType = "int8"
+	Int16   ElementType = "int16"
 	Int32   ElementType = "int32"
 	Int64   ElementType = "int64"
 	Float32 ElementType = "float32"
@@ -38,11 +40,12 @@ const (
 var elementTypes = [...]ElementType{
 	C.TEXTMILL_UTF8: UTF8, C.TEXTMILL_UINT8: Uint8, C.TEXTMILL_INT32: Int32,
 	C.TEXTMILL_INT64: Int64, C.TEXTMILL_FLOAT32: Float32, C.TEXTMILL_FLOAT64: Float64,
+	C.TEXTMILL_INT8: Int8, C.TEXTMILL_INT16: Int16,
 }
 
 // Element is a number that a field can hold.
 type Element interface {
-	uint8 | int32 | int64 | float32 | float64
+	uint8 | int8 | int16 | int32 | int64 | float32 | float64
 }
 
 // Field describes a contiguous, row-major tensor in a batch. It is a copy, and outlives the batch.
@@ -190,6 +193,10 @@ func values[T Element](f *C.textmill_field) ([]T, error) {
 	switch held := elementTypes[f.dtype]; any(T(0)).(type) {
 	case uint8:
 		fits = held == Uint8 || held == UTF8
+	case int8:
+		fits = held == Int8
+	case int16:
+		fits = held == Int16
 	case int32:
 		fits = held == Int32
 	case int64:

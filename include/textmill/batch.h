@@ -25,11 +25,13 @@ enum class DType : int32_t {
   kInt32 = 2,
   kInt64 = 3,
   kFloat32 = 4,
-  kFloat64 = 5
+  kFloat64 = 5,
+  kInt8 = 6,
+  kInt16 = 7
 };
 
 constexpr size_t SizeOf(DType dtype) {
-  constexpr size_t kSizes[] = {1, 1, 4, 8, 4, 8};
+  constexpr size_t kSizes[] = {1, 1, 4, 8, 4, 8, 1, 2};
   return kSizes[static_cast<size_t>(dtype)];
 }
 
@@ -39,6 +41,10 @@ constexpr DType DTypeOf() {
     return DType::kUtf8;
   else if constexpr (std::is_same_v<T, uint8_t>)
     return DType::kUint8;
+  else if constexpr (std::is_same_v<T, int8_t>)
+    return DType::kInt8;
+  else if constexpr (std::is_same_v<T, int16_t>)
+    return DType::kInt16;
   else if constexpr (std::is_same_v<T, int32_t>)
     return DType::kInt32;
   else if constexpr (std::is_same_v<T, int64_t>)
@@ -53,7 +59,7 @@ constexpr DType DTypeOf() {
 
 // A named, contiguous, row-major tensor. Copies share the memory and keep it alive.
 struct Field {
-  static constexpr size_t kMaxRank = 3;
+  static constexpr size_t kMaxRank = 4;
 
   std::string name;
   DType dtype = DType::kUint8;

@@ -142,7 +142,9 @@ typedef enum textmill_dtype {
   TEXTMILL_INT32 = 2,
   TEXTMILL_INT64 = 3,
   TEXTMILL_FLOAT32 = 4,
-  TEXTMILL_FLOAT64 = 5
+  TEXTMILL_FLOAT64 = 5,
+  TEXTMILL_INT8 = 6,
+  TEXTMILL_INT16 = 7
 } textmill_dtype;
 
 /* A contiguous, row-major tensor. It and all that it points to live as long as the batch. */

@@ -26,9 +26,9 @@ std::shared_ptr<apache::ArrayData> ColumnOf(const ParquetColumn& source, int64_t
     return apache::ArrayData::Make(apache::large_utf8(), rows,
                                    {nullptr, offsets, BufferViewing(field)});
   }
-  const std::shared_ptr<apache::DataType> types[] = {nullptr,           apache::uint8(),
-                                                     apache::int32(),   apache::int64(),
-                                                     apache::float32(), apache::float64()};
+  const std::shared_ptr<apache::DataType> types[] = {
+      nullptr,           apache::uint8(),   apache::int32(), apache::int64(),
+      apache::float32(), apache::float64(), apache::int8(),  apache::int16()};
   auto column =
       apache::ArrayData::Make(types[static_cast<size_t>(field.dtype)],
                               static_cast<int64_t>(field.size()), {nullptr, BufferViewing(field)});

@@ -16,7 +16,7 @@ static_assert(std::endian::native == std::endian::little);
 constexpr int64_t kHeaderBytes = 128;
 
 std::string Header(DType dtype, int64_t size) {
-  constexpr const char* kTypeCodes[] = {"|u1", "|u1", "<i4", "<i8", "<f4", "<f8"};
+  constexpr const char* kTypeCodes[] = {"|u1", "|u1", "<i4", "<i8", "<f4", "<f8", "|i1", "<i2"};
   constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
   constexpr char kDictionaryBytes = kHeaderBytes - kMagicAndVersion.size() - 2;
   std::string header = Concat(kMagicAndVersion, kDictionaryBytes, '\0', "{'descr': '",

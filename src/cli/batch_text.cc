@@ -31,6 +31,10 @@ std::string FloatJson(float value) {
 
 std::string ElementJson(const Field& field, size_t index) {
   switch (field.dtype) {
+    case DType::kInt8:
+      return std::to_string(field.values<int8_t>()[index]);
+    case DType::kInt16:
+      return std::to_string(field.values<int16_t>()[index]);
     case DType::kInt32:
       return std::to_string(field.values<int32_t>()[index]);
     case DType::kInt64:

@@ -50,9 +50,9 @@ nb::tuple ToArrow(const TextField& texts, nb::handle /*requested_schema*/) {
 }
 
 nb::object ToArray(const textmill_field& field, nb::handle batch) {
-  constexpr nb::dlpack::dtype kTypes[] = {nb::dtype<uint8_t>(), nb::dtype<uint8_t>(),
-                                          nb::dtype<int32_t>(), nb::dtype<int64_t>(),
-                                          nb::dtype<float>(),   nb::dtype<double>()};
+  constexpr nb::dlpack::dtype kTypes[] = {
+      nb::dtype<uint8_t>(), nb::dtype<uint8_t>(), nb::dtype<int32_t>(), nb::dtype<int64_t>(),
+      nb::dtype<float>(),   nb::dtype<double>(),  nb::dtype<int8_t>(),  nb::dtype<int16_t>()};
   const std::vector<size_t> shape(field.shape, field.shape + field.rank);
   const nb::object array = nb::ndarray<nb::numpy>(field.data, field.rank, shape.data(), batch,
                                                   nullptr, kTypes[field.dtype])

@@ -13,6 +13,7 @@ _MOST_BATCH_ROWS = 8192
 _LONGEST_END_MARK = 8
 # In the order of textmill_dtype.
 _TYPES = [pa.large_utf8(), pa.uint8(), pa.int32(), pa.int64(), pa.float32(), pa.float64()]
+_TYPES += [pa.int8(), pa.int16()]
 
 
 class _BatchFile:

@@ -46,9 +46,13 @@ pub enum DType {
     Float32,
     /// `f64`
     Float64,
+    /// `i8`
+    Int8,
+    /// `i16`
+    Int16,
 }
 
-/// A number that a field can hold: `u8`, `i32`, `i64`, `f32` or `f64`.
+/// A number that a field can hold: `u8`, `i8`, `i16`, `i32`, `i64`, `f32` or `f64`.
 pub trait Element: sealed::Element + Copy + 'static {}
 
 mod sealed {
@@ -65,7 +69,7 @@ macro_rules! elements {
         }
     )*};
 }
-elements!(u8: UInt8 | Utf8, i32: Int32, i64: Int64, f32: Float32, f64: Float64);
+elements!(u8: UInt8 | Utf8, i8: Int8, i16: Int16, i32: Int32, i64: Int64, f32: Float32, f64: Float64);
 
 impl Batch {
     pub(crate) fn new(batch: *mut ffi::Batch) -> Self {
@@ -138,7 +142,7 @@ impl<'a> Field<'a> {
     /// The type of the elements.
     pub fn dtype(&self) -> DType {
         use DType::*;
-        [Utf8, UInt8, Int32, Int64, Float32, Float64][self.raw.dtype as usize]
+        [Utf8, UInt8, Int32, Int64, Float32, Float64, Int8, Int16][self.raw.dtype as usize]
     }
 
     /// The size of each axis. In a ragged field the first runs through all rows, end to end.
