@@ -5,6 +5,7 @@
 #include "textmill/cleaner.h"
 #include "textmill/dataset.h"
 #include "textmill/encoder.h"
+#include "textmill/loader.h"
 #include "textmill/tokenizer.h"
 
 struct textmill_tokenizer {
@@ -21,6 +22,10 @@ struct textmill_cleaner {
 
 struct textmill_dataset {
   textmill::Dataset value;
+};
+
+struct textmill_loader {
+  textmill::Loader value;
 };
 
 #endif  // TEXTMILL_CAPI_HANDLES_H_

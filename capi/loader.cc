@@ -9,10 +9,6 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_loader {
-  Loader value;
-};
-
 struct textmill_epoch {
   std::unique_ptr<Epoch> value;
 };
