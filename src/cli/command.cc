@@ -19,7 +19,7 @@ constexpr int kFailed = 1;
 constexpr int kMisused = 2;
 
 struct Entry {
-  const char* name;
+  const char* name;  // One word, or that of a group and then its own.
   const char* purpose;
   std::unique_ptr<Subcommand> (*make)();
 };
@@ -36,10 +36,16 @@ constexpr Entry kSubcommands[] = {
     {"options", "List every option of the library.", MakeOptions},
 };
 
-std::string Overview() {
+bool IsInGroup(const Entry& entry, std::string_view group) {
+  return std::string_view(entry.name).starts_with(group);
+}
+
+// `group` is empty, or a word and a space.
+std::string Overview(std::string_view group) {
   std::string text = "Turns text datasets into model-ready tensors.\n\nUsage: textmill COMMAND\n\n";
   for (const Entry& entry : kSubcommands) {
-    text += ShortFormat("  %-10s%s\n", entry.name, entry.purpose);
+    if (!IsInGroup(entry, group)) continue;
+    text += ShortFormat("  %-20s%s\n", entry.name, entry.purpose);
   }
   return text + "\nSee also: textmill COMMAND --help, textmill --version\n";
 }
@@ -57,17 +63,23 @@ int Misuse(std::string_view message, std::string_view command) {
 
 int Run(const Strings& arguments) {
   if (arguments.empty()) return Misuse("name a command", "textmill");
-  const std::string& name = arguments.front();
-  if (name == "--help" || name == "-h") return ExitStatus(Print(Overview()));
+  const bool grouped = std::ranges::any_of(
+      kSubcommands, [&](const Entry& entry) { return IsInGroup(entry, arguments[0] + ' '); });
+  const std::string group = grouped ? arguments[0] + ' ' : "";
+  const std::string parent = grouped ? "textmill " + arguments[0] : "textmill";
+  if (grouped && arguments.size() == 1) return Misuse("name a command", parent);
+  const std::string& word = arguments[grouped];
+  const std::string name = group + word;
+  if (word == "--help" || word == "-h") return ExitStatus(Print(Overview(group)));
   if (name == "--version") return ExitStatus(Print(Concat("textmill ", Version(), '\n')));
   const Entry* entry = std::ranges::find(kSubcommands, name, &Entry::name);
-  if (entry == std::end(kSubcommands)) return Misuse("unknown command " + Quote(name), "textmill");
+  if (entry == std::end(kSubcommands)) return Misuse("unknown command " + Quote(name), parent);
 
   const std::unique_ptr<Subcommand> subcommand = entry->make();
   Flags flags;
   subcommand->Declare(flags);
   const std::string command = "textmill " + name;
-  const absl::StatusOr<Request> request = Parse(flags, std::span(arguments).subspan(1));
+  const absl::StatusOr<Request> request = Parse(flags, std::span(arguments).subspan(1 + grouped));
   if (!request.ok()) return Misuse(MessageOf(request.status()), command);
   if (*request == Request::kHelp) return ExitStatus(Print(Help(command, entry->purpose, flags)));
   return ExitStatus(subcommand->Run());
