@@ -1,4 +1,5 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Units.cmake)
 
 file(STRINGS include/textmill/textmill.h abi_version REGEX "^#define TEXTMILL_ABI_VERSION ")
 string(REGEX MATCH "[0-9]+$" abi_version ${abi_version})
@@ -27,8 +28,13 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
      src/tokenize/load/*.cc src/profile/*.cc src/profile/findings/*.cc src/profile/render/*.cc
-     src/batch/*.cc src/diacritics/*.cc src/charlm/*.cc src/evaluate/*.cc capi/*.cc)
-add_library(textmill ${sources})
+     src/batch/*.cc)
+# A program takes whole objects from the archive, so these keep to their own.
+file(GLOB entry_points CONFIGURE_DEPENDS capi/*.cc src/tokenize/encoder_cleaning.cc
+     src/diacritics/*.cc src/charlm/*.cc src/evaluate/*.cc)
+list(REMOVE_ITEM sources ${entry_points})
+add_library(textmill ${entry_points})
+textmill_add_in_units(textmill ${sources})
 add_library(textmill::textmill ALIAS textmill)
 
 textmill_find_libraries("${textmill_modules}")

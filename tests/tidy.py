@@ -1,7 +1,6 @@
 """Runs clang-tidy on all that the given build folders compile.
 
-Most of its time goes to the system's headers, so the files of a folder that share their flags are
-read as one unit. Names in anonymous namespaces must therefore differ within a folder.
+As in cmake/Units.cmake, the files of a folder that share their flags are read as one unit.
 """
 
 import json
@@ -19,9 +18,15 @@ LONE_MARKS = ("int main(", "HWY_TARGET_INCLUDE", "sentencepiece_processor.h")
 
 
 def stands_alone(path):
-    """C, a main(), what Highway compiles several times over, or what clashes with Abseil."""
+    """C, a unit, a main(), what Highway compiles several times over, or what clashes with Abseil."""
     text = path.read_text(encoding="utf-8")
-    return path.suffix == ".c" or any(mark in text for mark in LONE_MARKS)
+    return path.suffix == ".c" or path.parent.name == "units" or any(mark in text for mark in LONE_MARKS)
+
+
+def is_ours(path):
+    if not path.is_relative_to(ROOT):
+        return False
+    return path.parent.name == "units" or not path.relative_to(ROOT).parts[0].startswith("build")
 
 
 def groups_of(build_folders):
@@ -30,13 +35,10 @@ def groups_of(build_folders):
     for folder in build_folders:
         for entry in json.loads(Path(folder, "compile_commands.json").read_bytes()):
             path = Path(entry["file"])
-            if (
-                path in seen
-                or not path.is_relative_to(ROOT)
-                or path.relative_to(ROOT).parts[0].startswith("build")
-            ):
+            name = path.name if path.parent.name == "units" else path
+            if name in seen or not is_ours(path):
                 continue
-            seen.add(path)
+            seen.add(name)
             words = shlex.split(entry["command"])
             flags = tuple(words[1 : words.index("-o")])
             groups[path if stands_alone(path) else path.parent, flags].append(path)

@@ -1,10 +1,10 @@
 # All of the command but main(), so that another program can ship the same command.
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
-add_library(textmill_cli STATIC ${sources})
+list(FILTER sources EXCLUDE REGEX "/(main|arrow_files|parser)\\.cc$")
+add_library(textmill_cli STATIC arrow_files.cc parser.cc)
+textmill_add_in_units(textmill_cli ${sources})
 textmill_use_header(textmill_cli CLI/CLI.hpp libcli11-dev)
 textmill_stop_if_missing()
-target_include_directories(textmill_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(textmill_cli PUBLIC textmill_sentencepiece_internal)
 if(TARGET textmill_arrow)
   target_link_libraries(textmill_cli PUBLIC textmill_arrow_internal)

@@ -32,7 +32,7 @@ std::string Explanation(const Flag& flag) {
 }
 
 // A term, with its explanation wrapped in a column beside it.
-std::string Entry(std::string_view term, const std::string& explanation) {
+std::string HelpEntry(std::string_view term, const std::string& explanation) {
   std::string done;
   std::string line = Concat("  ", term);
   bool full = line.size() >= kHelpColumn - 1;
@@ -57,7 +57,7 @@ std::string Help(std::string_view command, std::string_view purpose, const Flags
   std::string text = Concat(purpose, "\n\nUsage: ", command, " [FLAGS]");
   if (flags.inputs.paths != nullptr) {
     text += flags.inputs.required ? " FILE...\n\n" : " [FILE...]\n\n";
-    text += Entry("FILE", std::string(flags.inputs.help));
+    text += HelpEntry("FILE", std::string(flags.inputs.help));
   } else {
     text += '\n';
   }
@@ -65,7 +65,7 @@ std::string Help(std::string_view command, std::string_view purpose, const Flags
   bool has_lists = false;
   for (const Flag& flag : flags.all) {
     if (std::exchange(section, flag.section) != flag.section) text += Concat('\n', section, ":\n");
-    text += Entry(Synopsis(flag), Explanation(flag));
+    text += HelpEntry(Synopsis(flag), Explanation(flag));
     has_lists |= flag.option().type == OptionType::kStrings;
   }
   if (has_lists) text += "\nA LIST is items between commas, or @FILE with one item a line.\n";
