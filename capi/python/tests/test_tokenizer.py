@@ -168,6 +168,6 @@ def test_from_pretrained_reads_a_folder_or_the_cache(tok, vocab, tmp_path):
 def test_from_pretrained_fetches_only_the_tokenizer(reference, texts, tmp_path):
     tok = tm.Tokenizer.from_pretrained("distilbert/distilbert-base-uncased", cache_dir=tmp_path)
     files = {path.name: path for path in tmp_path.glob("*/snapshots/*/*")}
-    assert set(files) == {"tokenizer.json", "tokenizer_config.json", "vocab.txt"}
+    assert set(files) == {"config.json", "tokenizer.json", "tokenizer_config.json", "vocab.txt"}
     expected = type(reference).from_file(str(files["tokenizer.json"]))
     assert [tok.encode(text) for text in texts] == [expected.encode(text).ids for text in texts]
