@@ -44,7 +44,7 @@ void Record(const Inputs& inputs, int64_t rows, int64_t tokens, benchmark::State
 
 void BM_FileToBatches(benchmark::State& state) {
   const Inputs inputs;
-  LoaderOptions options{.batch_size = kBatchRows};
+  LoaderOptions options{.batching = {.batch_size = kBatchRows}};
   const absl::Status parsed = OptionSet(&options).SetFromJson(inputs.options);
   if (!parsed.ok()) return state.SkipWithError(parsed.ToString().c_str());
   int64_t rows = 0;

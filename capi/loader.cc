@@ -43,6 +43,15 @@ textmill_status textmill_loader_start(const textmill_loader* loader, int64_t epo
   });
 }
 
+textmill_status textmill_loader_resume(const textmill_loader* loader, textmill_text state,
+                                       textmill_epoch** out, textmill_error* error) {
+  return GiveHandle(out, error, [&]() -> absl::StatusOr<std::unique_ptr<Epoch>> {
+    TEXTMILL_REQUIRE(loader);
+    TEXTMILL_REQUIRE(state);
+    return loader->value.Resume(View(state));
+  });
+}
+
 void textmill_loader_free(textmill_loader* loader) { delete loader; }
 
 textmill_status textmill_epoch_next(textmill_epoch* epoch, const textmill_monitor* monitor,
@@ -51,6 +60,29 @@ textmill_status textmill_epoch_next(textmill_epoch* epoch, const textmill_monito
     TEXTMILL_REQUIRE(epoch);
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
     return epoch->value->Next(watch);
+  });
+}
+
+textmill_status textmill_epoch_steps(const textmill_epoch* epoch, int64_t* out,
+                                     textmill_error* error) {
+  return Give(out, error, [&]() -> absl::StatusOr<int64_t> {
+    TEXTMILL_REQUIRE(epoch);
+    return epoch->value->steps().value_or(-1);
+  });
+}
+
+textmill_status textmill_epoch_seek(textmill_epoch* epoch, int64_t step, textmill_error* error) {
+  return Guard(error, [&]() -> absl::Status {
+    TEXTMILL_REQUIRE(epoch);
+    return epoch->value->Seek(step);
+  });
+}
+
+textmill_status textmill_epoch_state(const textmill_epoch* epoch, textmill_string* out,
+                                     textmill_error* error) {
+  return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
+    TEXTMILL_REQUIRE(epoch);
+    return epoch->value->State();
   });
 }
 

@@ -61,6 +61,19 @@ func TestAPassEndsAtItsFirstError(t *testing.T) {
 	fails(t, failures[0], tm.ErrInvalidArgument, "rows.csv")
 }
 
+func TestResumesAnEpochAsOneOfTwoRanks(t *testing.T) {
+	dataset := must(tm.DatasetFromBytes([]byte("a\nb\nc\nd\ne\n"), "rows.txt"))
+	options := tm.LoaderOptions{BatchSize: 1, Prefetch: 2}
+	epoch := must(must(tm.NewLoader(t.Context(), dataset, loadTokenizer(), nil, options)).Start(0))
+	kept(t)(epoch.Next(t.Context()))
+	equal(t, must(epoch.Steps()), -1)
+	options.Rank, options.WorldSize = 1, 2
+	rest := must(must(tm.NewLoader(t.Context(), dataset, loadTokenizer(), nil, options)).Resume(must(epoch.State())))
+	equal(t, must(rest.Steps()), 2)
+	equal(t, rest.SeekStep(1), nil)
+	equal(t, must(tm.Values[int64](kept(t)(rest.Next(t.Context())), "source_rows")), []int64{4})
+}
+
 func TestServesWeightedPairs(t *testing.T) {
 	dataset := must(tm.DatasetFromBytes([]byte("win\tthe\t1\t0.5\n"), "pairs"))
 	options := tm.LoaderOptions{Preset: tm.PreparePresetBicleaner, PairLayout: tm.PairLayoutTuple, MaxLength: 4}

@@ -18,8 +18,9 @@ type Loader abi.Handle
 
 // LoaderInfo is what a loader knows before a pass.
 type LoaderInfo struct {
-	Rows      *int64    `json:"rows"`       // Nil if the dataset is streamed.
-	Batches   *int64    `json:"batches"`    // Likewise.
+	Rows      *int64    `json:"rows"`       // Of all ranks. Nil if not known before the pass.
+	Batches   *int64    `json:"batches"`    // Of this rank in epoch 0. Likewise.
+	Streams   bool      `json:"streams"`    // Whether rows are served as they are read.
 	LabelType LabelType `json:"label_type"` // Empty if there are no labels.
 	Classes   []string  `json:"classes"`    // In the order of their ids.
 	// The classes that gave fewer test rows than asked for, to keep one in train.
@@ -85,10 +86,21 @@ type Epoch struct {
 
 // Start starts a pass, whose order depends on the seed and the epoch alone.
 func (l *Loader) Start(epoch int64) (*Epoch, error) {
-	var out *C.textmill_epoch
-	err := call{Uses: uses(l.handle())}.do(func(a arguments) status {
-		return C.textmill_loader_start(l.c(), C.int64_t(epoch), &out, a.err)
+	return l.open(func(a arguments, out **C.textmill_epoch) status {
+		return C.textmill_loader_start(l.c(), C.int64_t(epoch), out, a.err)
 	})
+}
+
+// Resume starts the rest of the epoch that gave state, at any rank and world size.
+func (l *Loader) Resume(state string) (*Epoch, error) {
+	return l.open(func(a arguments, out **C.textmill_epoch) status {
+		return C.textmill_loader_resume(l.c(), text(state), out, a.err)
+	})
+}
+
+func (l *Loader) open(start func(arguments, **C.textmill_epoch) status) (*Epoch, error) {
+	var out *C.textmill_epoch
+	err := call{Uses: uses(l.handle())}.do(func(a arguments) status { return start(a, &out) })
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +108,8 @@ func (l *Loader) Start(epoch int64) (*Epoch, error) {
 }
 
 func freeEpoch(object unsafe.Pointer) { C.textmill_epoch_free((*C.textmill_epoch)(object)) }
+
+func (e *Epoch) c() *C.textmill_epoch { return (*C.textmill_epoch)(e.handle.Object()) }
 
 // Close frees the epoch.
 func (e *Epoch) Close() error { return e.handle.Close() }
@@ -107,6 +121,35 @@ func (e *Epoch) Next(ctx context.Context) (*Batch, error) {
 	defer e.turn.Unlock()
 	c := call{Uses: uses(e.handle), Context: ctx}
 	return orEOF(c.batch(func(a arguments, out **C.textmill_batch) status {
-		return C.textmill_epoch_next((*C.textmill_epoch)(e.handle.Object()), a.monitor, out, a.err)
+		return C.textmill_epoch_next(e.c(), a.monitor, out, a.err)
 	}))
+}
+
+// Steps gives the number of batches in this whole pass, or -1 if its rows are streamed.
+func (e *Epoch) Steps() (int64, error) {
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	var out C.int64_t
+	err := call{Uses: uses(e.handle)}.do(func(a arguments) status {
+		return C.textmill_epoch_steps(e.c(), &out, a.err)
+	})
+	return int64(out), err
+}
+
+// SeekStep makes the batch numbered step in this pass, from 0, the next. A stream cannot go back.
+func (e *Epoch) SeekStep(step int64) error {
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	return call{Uses: uses(e.handle)}.do(func(a arguments) status {
+		return C.textmill_epoch_seek(e.c(), C.int64_t(step), a.err)
+	})
+}
+
+// State gives a small JSON object from which [Loader.Resume] goes on with the next batch.
+func (e *Epoch) State() (string, error) {
+	e.turn.Lock()
+	defer e.turn.Unlock()
+	return call{Uses: uses(e.handle)}.string(func(a arguments, out *C.textmill_string) status {
+		return C.textmill_epoch_state(e.c(), out, a.err)
+	})
 }

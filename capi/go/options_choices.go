@@ -220,6 +220,16 @@ const (
 	SplitTest  Split = "test"
 )
 
+// TokenLimit is a value of the option "token_limit".
+type TokenLimit string
+
+// The values of [TokenLimit].
+const (
+	TokenLimitPadded     TokenLimit = "padded"
+	TokenLimitSum        TokenLimit = "sum"
+	TokenLimitSumReached TokenLimit = "sum_reached"
+)
+
 // Style is a value of the option "style".
 type Style string
 

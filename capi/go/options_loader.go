@@ -85,11 +85,35 @@ type LoaderOptions struct {
 	Pick Pick `json:"pick,omitzero"`
 	// The side of a split to serve. By default train, if the rows are split.
 	Split Split `json:"split,omitzero"`
-	// The rows in each batch but the last. Default: 32.
+	// The most rows in a batch. By default 32, or no limit with max_batch_tokens.
 	BatchSize int64 `json:"batch_size,omitzero"`
-	// Shuffle each epoch's order from the one before, as repeated calls of NumPy's shuffle do.
-	// Default: false.
+	// The most tokens in a batch. A row that has more goes alone.
+	MaxBatchTokens int64 `json:"max_batch_tokens,omitzero"`
+	// What max_batch_tokens limits: rows times the longest row, which is the default for padded
+	// rows; the sum of the rows; or that sum before the last row.
+	TokenLimit TokenLimit `json:"token_limit,omitzero"`
+	// Put rows of like length together, among 100 batches at a time, to save padding. Default:
+	// false.
+	GroupByLength bool `json:"group_by_length,omitzero"`
+	// Leave out an epoch's last step unless each rank has a full batch in it, and count its rows as
+	// rows_dropped. Default: false.
+	DropLast bool `json:"drop_last,omitzero"`
+	// Which process this is, from 0. Default: 0.
+	Rank int64 `json:"rank,omitzero"`
+	// How many processes share each epoch. All take the same number of steps. Default: 1.
+	WorldSize int64 `json:"world_size,omitzero"`
+	// Keep this many batches ready, made by a thread in the background. Default: 0.
+	Prefetch int64 `json:"prefetch,omitzero"`
+	// Shuffle each epoch's order from the one before, as repeated calls of a generator's shuffle
+	// do. Default: false.
 	ChainShuffles bool `json:"chain_shuffles,omitzero"`
+	// Shuffle blocks of neighbouring rows, and then this many rows at a time, which takes no memory
+	// and suits a disk; 0 means all rows at once. By default 4194304 if there are over 16777216
+	// rows.
+	ShuffleWindow *int64 `json:"shuffle_window,omitzero"`
+	// Tokenize the rows once and keep them, even if they could be served as they come. Default:
+	// false.
+	Store bool `json:"store,omitzero"`
 	// Serve an Arrow stream's rows as they come, for one epoch, if no other option needs them all.
 	// By default they are stored first, and serve any number. Default: false.
 	StreamArrow bool `json:"stream_arrow,omitzero"`

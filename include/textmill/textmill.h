@@ -430,6 +430,12 @@ TEXTMILL_API textmill_status textmill_loader_info(const textmill_loader* loader,
 TEXTMILL_API textmill_status textmill_loader_start(const textmill_loader* loader, int64_t epoch,
                                                    textmill_epoch** out, textmill_error* error);
 
+/* Starts the rest of the epoch that gave `state`, at any rank and world size. Errors: as a
+ * reader's; TEXTMILL_INVALID_ARGUMENT if this loader has other rows, order or batches. */
+TEXTMILL_API textmill_status textmill_loader_resume(const textmill_loader* loader,
+                                                    textmill_text state, textmill_epoch** out,
+                                                    textmill_error* error);
+
 TEXTMILL_API void textmill_loader_free(textmill_loader* loader);
 
 /* ---- Epoch: one pass over a loader's rows. Threads: one. ---- */
@@ -439,6 +445,19 @@ TEXTMILL_API void textmill_loader_free(textmill_loader* loader);
 TEXTMILL_API textmill_status textmill_epoch_next(textmill_epoch* epoch,
                                                  const textmill_monitor* monitor,
                                                  textmill_batch** out, textmill_error* error);
+
+/* How many batches this pass gives in all, or -1 if its rows are streamed. */
+TEXTMILL_API textmill_status textmill_epoch_steps(const textmill_epoch* epoch, int64_t* out,
+                                                  textmill_error* error);
+
+/* Makes the batch numbered `step` in this pass, from 0, the next. Errors:
+ * TEXTMILL_INVALID_ARGUMENT if a stream would have to go back. */
+TEXTMILL_API textmill_status textmill_epoch_seek(textmill_epoch* epoch, int64_t step,
+                                                 textmill_error* error);
+
+/* A small JSON object from which textmill_loader_resume() goes on with the next batch. */
+TEXTMILL_API textmill_status textmill_epoch_state(const textmill_epoch* epoch, textmill_string* out,
+                                                  textmill_error* error);
 
 TEXTMILL_API void textmill_epoch_free(textmill_epoch* epoch);
 

@@ -59,7 +59,7 @@ std::vector<ParquetColumn> ParquetColumnsOf(const Batch& batch) {
 }
 
 absl::StatusOr<std::unique_ptr<Epoch>> StartRowGroups(const std::string& prepared, Split split) {
-  LoaderOptions options = {.split = split, .batch_size = kRowGroupRows};
+  LoaderOptions options = {.split = split, .batching = {.batch_size = kRowGroupRows}};
   options.encode.padding = Padding::kNone;
   TEXTMILL_ASSIGN_OR_RETURN(const Dataset folder, Dataset::FromPaths({prepared}));
   TEXTMILL_ASSIGN_OR_RETURN(const Loader loader, Loader::Create(folder, {}, {}, options));

@@ -7,6 +7,7 @@
 #include "batch/pipeline.h"
 #include "core/status.h"
 #include "core/thread_pool.h"
+#include "textmill/sampler.h"
 
 namespace textmill {
 namespace {
@@ -57,7 +58,8 @@ std::vector<size_t> CutByBytes(size_t count, size_t goal, BytesOf bytes_of) {
 
 absl::StatusOr<Batch> Permute(const Batch& rows, const Layout& layout,
                               std::span<const RowNumber> order) {
-  return RowStore::Viewing(rows).Read(layout, Sampler::RangesOf(order));
+  const RowOrder listed = RowOrder::Of({order.begin(), order.end()});
+  return RowStore::Viewing(rows).Read(layout, listed.RowsAt({0, listed.size}));
 }
 
 }  // namespace

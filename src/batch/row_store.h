@@ -16,7 +16,7 @@
 #include "batch/layout.h"
 #include "batch/stored_array.h"
 #include "textmill/batch.h"
-#include "textmill/sampler.h"
+#include "textmill/task.h"
 
 namespace textmill {
 

@@ -44,7 +44,8 @@ absl::StatusOr<SplitRows> SplitByClass(const RowStore& store, const LabelSpace& 
   return split;
 }
 
-// Sorts in linear time, which distinct numbers allow.
+}  // namespace
+
 void PutInFileOrder(std::span<RowNumber> rows, int64_t all_rows) {
   std::vector<bool> present(all_rows);
   for (const RowNumber row : rows) present[row] = true;
@@ -53,8 +54,6 @@ void PutInFileOrder(std::span<RowNumber> rows, int64_t all_rows) {
     filled += present[row] ? 1 : 0;
   }
 }
-
-}  // namespace
 
 absl::Status CheckTestSize(double test_size) {
   if (test_size > 0 && (test_size < 1 || test_size == std::floor(test_size))) {

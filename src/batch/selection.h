@@ -23,6 +23,9 @@ constexpr std::string_view NameOf(Split split) {
 absl::Status CheckTestSize(double test_size);
 absl::Status CheckRowsCanBeOrdered(int64_t rows);
 
+// Sorts distinct numbers below `all_rows`, in linear time.
+void PutInFileOrder(std::span<RowNumber> rows, int64_t all_rows);
+
 // SelectionOptions with the defaults filled in.
 struct SelectionRule {
   static absl::StatusOr<SelectionRule> From(const SelectionOptions& options);

@@ -69,6 +69,7 @@ absl::Status StoredArray::Read(std::span<const RowRange> ranges, void* out) cons
                cursor);
     return absl::OkStatus();
   }
+  if (map_ && map_->Copy(*file_, start_, width, ranges, cursor)) return absl::OkStatus();
   for (const RowRange& range : ranges) {
     const size_t length = (range.end - range.begin) * width;
     TEXTMILL_RETURN_IF_ERROR(file_->ReadAt(start_ + range.begin * width, {cursor, length}));
@@ -102,6 +103,11 @@ absl::Status StoredArray::Load() {
   TEXTMILL_RETURN_IF_ERROR(Read({0, size_}, loaded.data()));
   memory_ = std::move(loaded);
   file_.reset();
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::Map() {
+  TEXTMILL_ASSIGN_OR_RETURN(map_, FileMap::Of(*file_, start_ + bytes()));
   return absl::OkStatus();
 }
 

@@ -9,16 +9,15 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "batch/file_map.h"
 #include "core/file.h"
 #include "textmill/batch.h"
 #include "textmill/buffer.h"
-#include "textmill/sampler.h"
+#include "textmill/task.h"
 
 namespace textmill {
 
-// A flat array in memory or in a file. Files are read by offset and not mapped, so that one which
-// shrinks gives an error and not a signal. Threads may read, and overwrite different parts, at
-// once.
+// A flat array in memory or in a file. Threads may read, and overwrite different parts, at once.
 class StoredArray {
  public:
   // Shares the memory of `field`. Not for writing.
@@ -46,6 +45,9 @@ class StoredArray {
   // Moves the elements from their file into memory.
   absl::Status Load();
 
+  // Makes scattered reads from the file quicker. Not for writing after that.
+  absl::Status Map();
+
  private:
   explicit StoredArray(DType dtype) : dtype_(dtype) {}
   absl::Status MoveToTemporaryFile();
@@ -54,6 +56,7 @@ class StoredArray {
   int64_t size_ = 0;
   std::optional<File> file_;
   int64_t start_ = 0;
+  std::optional<FileMap> map_;
   std::shared_ptr<const void> viewed_;
   Buffer<char> memory_;
   size_t most_memory_ = 0;

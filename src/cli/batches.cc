@@ -24,6 +24,8 @@ class BatchesCommand : public Subcommand {
     OptionSet set;
     set.AddRange("count", &count_, 0, INT64_MAX, "How many batches to show; 0 means all.");
     set.AddRange("epoch", &epoch_, 0, UINT32_MAX, "The epoch to show.");
+    set.Add("resume", &resume_, "Go on from this state, a JSON object, instead of --epoch.");
+    set.Add("state", &state_, "End with a line that holds the state to go on from.");
     set.Add("json", &json_, "Print each batch as one JSON object, with its counters.");
     flags.Add("Output", set);
     tokenizer_.Declare(flags);
@@ -39,7 +41,7 @@ class BatchesCommand : public Subcommand {
       TEXTMILL_RETURN_IF_ERROR(
           Print(json_ ? BatchJson(*batch) + '\n' : Heading(number, *batch) + BatchTables(*batch)));
     }
-    return absl::OkStatus();
+    return state_ ? Print(epoch->State() + '\n') : absl::OkStatus();
   }
 
  private:
@@ -52,12 +54,14 @@ class BatchesCommand : public Subcommand {
     }
     TEXTMILL_ASSIGN_OR_RETURN(const Loader loader,
                               Loader::Create(dataset, tokenizer, cleaner, options_));
-    return loader.Start(epoch_);
+    return resume_ ? loader.Resume(*resume_) : loader.Start(epoch_);
   }
 
   Strings paths_;
   int64_t count_ = 1;
   int64_t epoch_ = 0;
+  std::optional<std::string> resume_;
+  bool state_ = false;
   bool json_ = false;
   TokenizerFlags tokenizer_;
   CleanerFlags cleaner_;

@@ -145,13 +145,6 @@ class Pool {
     }
   }
 
-  static void LeaveSignalsToTheHost() {
-    sigset_t signals;
-    sigfillset(&signals);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&signals, fault);
-    pthread_sigmask(SIG_SETMASK, &signals, nullptr);
-  }
-
   const pid_t process_ = getpid();
   std::mutex mutex_;
   std::condition_variable job_opened_;
@@ -162,6 +155,13 @@ class Pool {
 };
 
 }  // namespace
+
+void LeaveSignalsToTheHost() {
+  sigset_t signals;
+  sigfillset(&signals);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&signals, fault);
+  pthread_sigmask(SIG_SETMASK, &signals, nullptr);
+}
 
 size_t CoreCount() {
   cpu_set_t allowed;

@@ -9,6 +9,9 @@
 
 namespace textmill {
 
+// Blocks the signals that are not faults, on a thread that the library has started.
+void LeaveSignalsToTheHost();
+
 // The cores that this process may run on.
 size_t CoreCount();
 

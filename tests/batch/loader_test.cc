@@ -165,10 +165,10 @@ TEST(LoaderTest, ServesNothingFromADatasetWithNoRows) {
 
 TEST(LoaderTest, TellsWhatItKnowsBeforeThePass) {
   EXPECT_EQ(Must(MakeLoader(Csv(NumberedCsv(3)), R"({"label": "y", "batch_size": 2})")).InfoJson(),
-            R"({"rows":3,"batches":2,"label_type":"class","classes":["0","1","4"],)"
+            R"({"rows":3,"batches":2,"streams":true,"label_type":"class","classes":["0","1","4"],)"
             R"("small_classes":[],"first_bad_rows":[]})");
   EXPECT_THAT(Must(MakeLoader(Csv(NumberedCsv(3)))).InfoJson(),
-              HasSubstr(R"("rows":null,"batches":null,"label_type":null)"));
+              HasSubstr(R"("rows":null,"batches":null,"streams":true,"label_type":null)"));
 }
 
 TEST(LoaderTest, RefusesWrongOptionsWhenItIsCreated) {

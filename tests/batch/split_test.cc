@@ -4,7 +4,6 @@
 
 #include "support/testing.h"
 #include "textmill/random.h"
-#include "textmill/sampler.h"
 
 namespace textmill {
 namespace {
@@ -47,15 +46,6 @@ TEST(StratifiedSplitTest, RefusesWhatIsNeitherAFractionNorACount) {
   for (const double size : {0.0, -1.0, 1.5, std::nan("")}) {
     EXPECT_THAT(ErrorOf(StratifiedSplit({}, size, 0)), HasSubstr("test_size")) << size;
   }
-}
-
-TEST(SamplerTest, MergesNeighbouringRows) {
-  const Sampler sampler({4, 5, 6, 1, 0}, 4, std::nullopt);
-  ASSERT_EQ(sampler.batches(), 2U);
-  using ::testing::FieldsAre;
-  EXPECT_THAT(sampler.ForEpoch(3).RowsOf(0), ElementsAre(FieldsAre(4, 7), FieldsAre(1, 2)));
-  EXPECT_THAT(sampler.RowsOf(1), ElementsAre(FieldsAre(0, 1)));
-  EXPECT_THAT(Sampler(5, 4).RowsOf(1), ElementsAre(FieldsAre(4, 5)));
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ RowOptions AgNewsColumns() {
 
 // All the rows of one split of a prepared folder, unpadded.
 Batch ReadPrepared(const std::string& folder, LoaderOptions options) {
-  options.batch_size = 7600;
+  options.batching.batch_size = 7600;
   options.encode.padding = Padding::kNone;
   const Loader loader = Must(Loader::Create(Must(Dataset::FromPaths({folder})), {}, {}, options));
   return Must(Must(loader.Start())->Next()).value();

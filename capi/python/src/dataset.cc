@@ -56,6 +56,35 @@ Epoch Start(const Loader& loader, int64_t epoch) {
       [&](auto out, auto error) { return textmill_loader_start(loader.get(), epoch, out, error); });
 }
 
+Epoch Resume(const Loader& loader, const nb::bytes& state) {
+  return CallFor<Epoch>([&](auto out, auto error) {
+    return textmill_loader_resume(loader.get(), View(state), out, error);
+  });
+}
+
+int64_t Steps(Epoch& epoch) {
+  int64_t steps = 0;
+  Call([&](auto error) {
+    const auto lock = epoch.Lock();
+    return textmill_epoch_steps(epoch.get(), &steps, error);
+  });
+  return steps;
+}
+
+void Seek(Epoch& epoch, int64_t step) {
+  Call([&](auto error) {
+    const auto lock = epoch.Lock();
+    return textmill_epoch_seek(epoch.get(), step, error);
+  });
+}
+
+nb::object State(Epoch& epoch) {
+  return CallForStr([&](auto out, auto error) {
+    const auto lock = epoch.Lock();
+    return textmill_epoch_state(epoch.get(), out, error);
+  });
+}
+
 nb::object NextBatch(Epoch& epoch) {
   const Monitor monitor;
   return Unpack(CallFor<Batch>([&](auto out, auto error) {
@@ -92,11 +121,16 @@ void BindDataset(nb::module_& module) {
       .def_static("open", OpenReader)
       .def("next", NextRows)
       .def("progress", ReaderProgress);
-  nb::class_<Epoch>(module, "Epoch").def("next", NextBatch);
+  nb::class_<Epoch>(module, "Epoch")
+      .def("next", NextBatch)
+      .def("steps", Steps)
+      .def("seek", Seek)
+      .def("state", State);
   nb::class_<Loader>(module, "Loader")
       .def_static("create", CreateLoader, nb::arg(), kOrNone, kOrNone, nb::arg(), kOrNone)
       .def("info", LoaderInfo)
-      .def("start", Start);
+      .def("start", Start)
+      .def("resume", Resume);
   module.def("prepare", Prepare, nb::arg(), nb::arg(), kOrNone, nb::arg(), nb::arg(), kOrNone);
   module.def("stratified_split", StratifiedSplit);
 }

@@ -5,7 +5,8 @@ from textmill._batch import Batch
 from textmill._cleaner import Cleaner
 from textmill._dataset import Dataset, Progress, Reader
 from textmill._errors import Error, Status
-from textmill._loader import Loader, prepare, stratified_split
+from textmill._loader import Epoch, Loader
+from textmill._prepare import prepare, stratified_split
 from textmill._profile import Profile, profile
 from textmill._tokenizer import Decoder, Tokenizer
 from textmill._training import train
@@ -17,6 +18,7 @@ __all__ = [
     "Cleaner",
     "Dataset",
     "Decoder",
+    "Epoch",
     "Error",
     "Loader",
     "Profile",

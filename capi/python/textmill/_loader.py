@@ -1,64 +1,152 @@
-"""Serving and preparing the batches of a dataset."""
+"""Serving the batches of a dataset, epoch by epoch."""
 
-import itertools
+import functools
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeAlias, Unpack
-
-import numpy as np
-from numpy.typing import ArrayLike
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn, TypeAlias, Unpack
 
 from textmill import _core
-from textmill._arguments import ArrowStream, Path, refusal, to_integer, to_json, to_path, to_vector
+from textmill._arguments import ArrowStream, refusal, to_integer, to_json
 from textmill._batch import Batch, Batches
 from textmill._cleaner import Cleaner, cleaner_handle
+from textmill._columns import Columns, open_dataset
 from textmill._dataset import Dataset, OnProgress, Source, dataset_handle, progress_callback
-from textmill._errors import Error
 from textmill._tokenizer import Tokenizer, tokenizer_handle
-from textmill.options import LoaderOptions, PrepareOptions, SplitOptions
+from textmill.options import LoaderOptions
 
-Columns: TypeAlias = Mapping[str, Iterable[Any]]
-
-
-def _from_columns(columns: Columns) -> Dataset:
-    """Lists or arrays by name, as JSON Lines, whose line numbers then count the rows from 1."""
-    lists = []
-    for name, column in columns.items():
-        if isinstance(column, str | bytes) or not isinstance(column, Iterable):
-            raise refusal(f"the column {name!r}", "a list", column)
-        lists.append(list(column))
-    lengths = dict(zip(columns, map(len, lists), strict=True))
-    if len(set(lengths.values())) > 1:
-        raise Error(f"the columns differ in length: {lengths}")
-    encode = json.JSONEncoder(default=lambda value: value.tolist()).encode
-    lines: list[str] = []
-    try:
-        for row in zip(*lists, strict=True):
-            lines.append(encode(dict(zip(columns, row, strict=True))))
-    except (AttributeError, TypeError, ValueError):
-        raise Error(f"columns:{len(lines) + 1}: a cell is not text, a number or a list") from None
-    return Dataset.from_bytes("\n".join(lines).encode(), "columns")
+State: TypeAlias = dict[str, Any]
 
 
-def _open(dataset: Source | Columns, options: LoaderOptions | PrepareOptions) -> Dataset:
-    if isinstance(dataset, Mapping):
-        options["format"] = "jsonl"
-        return _from_columns(dataset)
-    return Dataset(dataset)
+class Epoch(Batches):
+    """One pass over a loader's rows."""
+
+    def __init__(self, handle: _core.Epoch, wrap: Callable[[Batch], Batch]) -> None:
+        super().__init__(handle)
+        self._handle = handle
+        self._wrap = wrap
+
+    def __next__(self) -> Batch:
+        return self._wrap(super().__next__())
+
+    @property
+    def steps(self) -> int | None:
+        """How many batches this pass gives in all, or None if its rows are streamed."""
+        steps = self._handle.steps()
+        return None if steps < 0 else steps
+
+    def seek(self, step: int) -> None:
+        """Makes the batch numbered `step` in this pass the next. A stream cannot go back."""
+        self._handle.seek(to_integer(step, "step"))
+
+    def state_dict(self) -> State:
+        """Plain values, from which `Loader.resume` goes on with the next batch."""
+        state: State = json.loads(self._handle.state())
+        return state
 
 
-class Loader:
+class BaseLoader:
+    """What the loaders of all tasks share. Each `for` loop is a new epoch.
+
+    Attributes:
+        rows: How many rows an epoch has over all ranks, or None if that is not known yet.
+        batches: Likewise the batches of this rank. With `max_batch_tokens`, those of epoch 0.
+        info: These and more, such as whether the loader "streams" its rows.
+    """
+
+    def __init__(self, handle: _core.Loader) -> None:
+        self._adopt(handle)
+        self._next_epoch = 0
+        self._upcoming: Epoch | None = None
+        self._latest: Epoch | None = None
+
+    @property
+    def next_epoch(self) -> int:
+        """The number of the epoch that the next `for` loop serves."""
+        return self._next_epoch
+
+    def epoch(self, number: int) -> Epoch:
+        """One pass, whose order depends on the seed and `number` alone."""
+        return Epoch(self._handle_for_pass().start(to_integer(number, "epoch")), self._wrap)
+
+    def resume(self, state: Mapping[str, Any]) -> Epoch:
+        """The rest of the epoch that gave `state`, at any rank and world size."""
+        if not isinstance(state, Mapping):
+            raise refusal("state", "what state_dict() gave", state)
+        return Epoch(self._handle_for_pass().resume(to_json(state) or b"{}"), self._wrap)
+
+    def set_epoch(self, number: int) -> None:
+        """Makes `number` the epoch of the next `for` loop. A state loaded for it still holds."""
+        if to_integer(number, "epoch") != self._next_epoch:
+            self._next_epoch, self._upcoming, self._latest = int(number), None, None
+
+    def state_dict(self) -> State:
+        """The place after the latest batch that a `for` loop got, for a checkpoint."""
+        return (self._latest or self._open_upcoming()).state_dict()
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Makes the next `for` loop go on from `state`, and those after it serve later epochs."""
+        self._upcoming = self.resume(state)
+        self._next_epoch, self._latest = state["epoch"], None
+
+    def __iter__(self) -> Epoch:
+        epoch = self._open_upcoming()
+        self._next_epoch, self._upcoming, self._latest = self._next_epoch + 1, None, epoch
+        return epoch
+
+    def __len__(self) -> int:
+        if self.batches is None:
+            raise TypeError("this loader streams its rows, so it does not know its length")
+        return self.batches
+
+    def __bool__(self) -> bool:
+        return self.batches != 0
+
+    def __getitem__(self, index: object) -> NoReturn:
+        # PyTorch's own DataLoader would end up here, and could not tell its workers the epoch.
+        raise TypeError("a loader takes no index; for PyTorch, use textmill.torch.DataLoader(loader)")
+
+    def __getstate__(self) -> State:
+        upcoming = self._upcoming
+        return {"epoch": self._next_epoch} if upcoming is None else upcoming.state_dict()
+
+    def __setstate__(self, state: State) -> None:
+        if len(state) == 1:
+            self.set_epoch(state["epoch"])
+        else:
+            self.load_state_dict(state)
+
+    def _adopt(self, handle: _core.Loader) -> None:
+        self._handle = handle
+        self.info: dict[str, Any] = json.loads(handle.info())
+        self.rows: int | None = self.info["rows"]
+        self.batches: int | None = self.info["batches"]
+
+    def _open_upcoming(self) -> Epoch:
+        if self._upcoming is None:
+            self._upcoming = self.epoch(self._next_epoch)
+        return self._upcoming
+
+    def _handle_for_pass(self) -> _core.Loader:
+        return self._handle
+
+    def _store_rows(self) -> None:
+        """Lets epochs seek freely, as they can already unless the rows are streamed."""
+
+    def _wrap(self, batch: Batch) -> Batch:
+        return batch
+
+
+class Loader(BaseLoader):
     """Serves padded batches from a dataset or a prepared folder. Each `for` loop is a new epoch.
 
     `dataset` may also be a dict of lists. A batch has the fields of `Tokenizer.encode_batch`,
-    "source_rows" and perhaps "labels" and "weights". To learn classes, shuffle, sample or split,
-    and for a table, the constructor reads the dataset through, and calls `progress` now and then.
-    A prepared folder needs no tokenizer.
+    "source_rows" and perhaps "labels" and "weights". To learn classes, shuffle, sample, split, shard
+    or go by length, and for a table, the constructor reads the dataset through, and calls
+    `progress` now and then. A prepared folder needs no tokenizer.
 
     Attributes:
-        rows, batches: How many an epoch has, or None if that is not known before the pass.
         classes: The labels, in the order of their ids.
-        info: These and "label_type", "small_classes" and "first_bad_rows".
+        info: Also "label_type", "small_classes" and "first_bad_rows".
     """
 
     def __init__(
@@ -70,83 +158,39 @@ class Loader:
         progress: OnProgress | None = None,
         **options: Unpack[LoaderOptions],
     ) -> None:
-        self._dataset = _open(dataset, options)
+        self._given = (dataset, tokenizer, cleaner)
+        self._options = options
+        self._dataset = open_dataset(dataset, options)
         if not isinstance(dataset, ArrowStream | Dataset):
             options.setdefault("stream_arrow", True)  # Parquet files are opened anew in each pass.
-        self._arguments = (
-            None if tokenizer is None else tokenizer_handle(tokenizer),
-            cleaner_handle(cleaner),
-            to_json(options),
-        )
         self._source = dataset_handle(self._dataset)
-        self._handle = _core.Loader.create(
-            self._source, *self._arguments, progress_callback(progress)
-        )
-        self._epochs = itertools.count()
-        self.info: dict[str, Any] = json.loads(self._handle.info())
-        self.rows: int | None = self.info["rows"]
-        self.batches: int | None = self.info["batches"]
+        super().__init__(self._create(self._source, progress))
         self.classes: list[str] = self.info["classes"]
 
-    def epoch(self, number: int) -> Iterator[Batch]:
-        """One pass, whose order depends on the seed and `number` alone."""
-        handle = self._handle
-        # A loader that streams a table uses up that table's Arrow stream in each pass.
-        if self.rows is None and (source := dataset_handle(self._dataset)) is not self._source:
-            handle = _core.Loader.create(source, *self._arguments, None)
-        return Batches(handle.start(to_integer(number, "epoch")))
+    def __reduce__(self) -> tuple[Any, ...]:
+        dataset, tokenizer, cleaner = self._given
+        rebuild = functools.partial(Loader, cleaner=cleaner, **self._options)
+        return rebuild, (dataset, tokenizer), self.__getstate__()
 
-    def set_epoch(self, number: int) -> None:
-        """Makes `number` the epoch of the next `for` loop, as when training resumes."""
-        self._epochs = itertools.count(to_integer(number, "epoch"))
-
-    def __iter__(self) -> Iterator[Batch]:
-        return self.epoch(next(self._epochs))
-
-    def __len__(self) -> int:
-        if self.batches is None:
-            raise TypeError("this loader streams its rows, so it does not know its length")
-        return self.batches
-
-    def __bool__(self) -> bool:
-        return self.batches != 0
-
-
-def prepare(
-    dataset: Source | Columns,
-    tokenizer: Tokenizer,
-    out: Path,
-    *,
-    parquet: Path | None = None,
-    cleaner: Cleaner | None = None,
-    progress: OnProgress | None = None,
-    **options: Unpack[PrepareOptions],
-) -> dict[str, Any]:
-    """Cleans and tokenizes a dataset into the folder `out`, and returns a summary.
-
-    The folder appears whole or not at all. It replaces an earlier result, and nothing else. So
-    does the folder `parquet`, which gets the same rows as Parquet for Hugging Face `datasets`.
-    """
-    parquet_path = None if parquet is None else to_path(parquet, "parquet")
-    summary: dict[str, Any] = json.loads(
-        _core.prepare(
-            dataset_handle(_open(dataset, options)),
-            tokenizer_handle(tokenizer),
+    def _create(self, source: _core.Dataset, progress: OnProgress | None = None) -> _core.Loader:
+        _, tokenizer, cleaner = self._given
+        return _core.Loader.create(
+            source,
+            None if tokenizer is None else tokenizer_handle(tokenizer),
             cleaner_handle(cleaner),
-            to_path(out, "out"),
-            to_json(options),
+            to_json(self._options),
             progress_callback(progress),
         )
-    )
-    if parquet_path is not None:
-        _core.write_parquet(to_path(out, "out"), parquet_path, progress_callback(progress))
-    return summary
 
+    def _handle_for_pass(self) -> _core.Loader:
+        # A loader that streams a table uses up that table's Arrow stream in each pass.
+        if self.rows is None and (source := dataset_handle(self._dataset)) is not self._source:
+            return self._create(source)
+        return self._handle
 
-def stratified_split(labels: ArrayLike, **options: Unpack[SplitOptions]) -> Batch:
-    """Splits rows as scikit-learn would split each class alone. `labels` holds whole numbers.
-
-    Gives the row numbers "train" and "test", by ascending class, and "small_classes", which gave
-    fewer test rows so as to keep one in train.
-    """
-    return Batch(*_core.stratified_split(to_vector(labels, np.int64, "labels"), to_json(options)))
+    def _store_rows(self) -> None:
+        if self.info["streams"]:
+            self._options["store"] = True
+            self._adopt(self._create(dataset_handle(self._dataset)))
+            if self._upcoming is not None:
+                self._upcoming = self.resume(self._upcoming.state_dict())

@@ -27,6 +27,7 @@ LabelType: TypeAlias = Literal["class", "class_list", "int", "float", "float_lis
 PreparePreset: TypeAlias = Literal["bicleaner"]
 Pick: TypeAlias = Literal["random", "in_order"]
 Split: TypeAlias = Literal["all", "train", "test"]
+TokenLimit: TypeAlias = Literal["padded", "sum", "sum_reached"]
 Style: TypeAlias = Literal["json", "text", "html"]
 ModelType: TypeAlias = Literal["unigram", "bpe", "word", "char"]
 Normalization: TypeAlias = Literal["nmt_nfkc", "nfkc", "nmt_nfkc_cf", "nfkc_cf", "identity"]
@@ -433,9 +434,24 @@ class LoaderOptions(TypedDict, total=False):
         random, so that its two sides never overlap. Give both sides the same label, seed and
         num_samples.
     split: The side of a split to serve. By default train, if the rows are split.
-    batch_size: The rows in each batch but the last. Default: 32.
-    chain_shuffles: Shuffle each epoch's order from the one before, as repeated calls of NumPy's
-        shuffle do. Default: False.
+    batch_size: The most rows in a batch. By default 32, or no limit with max_batch_tokens.
+    max_batch_tokens: The most tokens in a batch. A row that has more goes alone.
+    token_limit: What max_batch_tokens limits: rows times the longest row, which is the default for
+        padded rows; the sum of the rows; or that sum before the last row.
+    group_by_length: Put rows of like length together, among 100 batches at a time, to save padding.
+        Default: False.
+    drop_last: Leave out an epoch's last step unless each rank has a full batch in it, and count its
+        rows as rows_dropped. Default: False.
+    rank: Which process this is, from 0. Default: 0.
+    world_size: How many processes share each epoch. All take the same number of steps. Default: 1.
+    prefetch: Keep this many batches ready, made by a thread in the background. Default: 0.
+    chain_shuffles: Shuffle each epoch's order from the one before, as repeated calls of a
+        generator's shuffle do. Default: False.
+    shuffle_window: Shuffle blocks of neighbouring rows, and then this many rows at a time, which
+        takes no memory and suits a disk; 0 means all rows at once. By default 4194304 if there are
+        over 16777216 rows.
+    store: Tokenize the rows once and keep them, even if they could be served as they come. Default:
+        False.
     stream_arrow: Serve an Arrow stream's rows as they come, for one epoch, if no other option needs
         them all. By default they are stored first, and serve any number. Default: False.
     max_length: The most tokens in a row, special tokens included, which are kept. By default
@@ -490,8 +506,17 @@ class LoaderOptions(TypedDict, total=False):
     test_size: float | None
     pick: Pick | None
     split: Split | None
-    batch_size: int
+    batch_size: int | None
+    max_batch_tokens: int | None
+    token_limit: TokenLimit | None
+    group_by_length: bool
+    drop_last: bool
+    rank: int
+    world_size: int
+    prefetch: int
     chain_shuffles: bool
+    shuffle_window: int | None
+    store: bool
     stream_arrow: bool
     max_length: int | None
     truncation: Truncation

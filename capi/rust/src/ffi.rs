@@ -213,7 +213,10 @@ fallible! {
     ) -> *mut Loader;
     fn textmill_loader_info(loader: *const Loader) -> Owned;
     fn textmill_loader_start(loader: *const Loader, epoch: i64) -> *mut Epoch;
+    fn textmill_loader_resume(loader: *const Loader, state: Text) -> *mut Epoch;
     fn textmill_epoch_next(epoch: *mut Epoch, monitor: &Monitor) -> *mut Batch;
+    fn textmill_epoch_steps(epoch: *const Epoch) -> i64;
+    fn textmill_epoch_state(epoch: *const Epoch) -> Owned;
 
     fn textmill_prepare(
         dataset: *const Dataset, tokenizer: *const Tokenizer, cleaner: *const Cleaner,
@@ -262,6 +265,7 @@ unsafe extern "C" {
     pub fn textmill_abi_version() -> i32;
     pub fn textmill_batch_view(batch: *const Batch) -> *const BatchContents;
     pub fn textmill_profile_save(profile: *const Profile, path: Text, error: *mut Error) -> Status;
+    pub fn textmill_epoch_seek(epoch: *mut Epoch, step: i64, error: *mut Error) -> Status;
     pub fn textmill_string_free(string: *mut Owned);
 }
 

@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 
 use serde::Deserialize;
 
+use crate::error::check;
 use crate::handle::{Handle, call};
 use crate::monitor::{go_on, monitored};
 use crate::options::LoaderOptions;
@@ -10,16 +11,19 @@ use crate::{Batch, Cleaner, Dataset, ErrorKind, Progress, Result, Tokenizer, ffi
 
 /// Serves padded batches from a dataset or a prepared folder.
 #[derive(Debug)]
-pub struct Loader(Handle<ffi::Loader>);
+pub struct Loader(pub(crate) Handle<ffi::Loader>);
 
 /// What a [`Loader`] knows before a pass.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct LoaderInfo {
-    /// The rows in a pass, unless the dataset is streamed.
+    /// The rows in a pass over all ranks, unless the dataset is streamed.
     pub rows: Option<usize>,
-    /// The batches in a pass, unless the dataset is streamed.
+    /// The batches of this rank in epoch 0, unless the dataset is streamed.
     pub batches: Option<usize>,
+    /// Whether rows are served as they are read, so that an epoch cannot go back.
+    pub streams: bool,
     /// A value of the option `label_type`, if there are labels.
     pub label_type: Option<String>,
     /// In the order of their ids.
@@ -81,9 +85,33 @@ impl Loader {
         let epoch = call!(textmill_loader_start(self.0.as_ptr(), epoch))?;
         Ok(Epoch { handle: Handle::new(epoch), ended: false })
     }
+
+    /// Starts the rest of the epoch that gave [`state`](Epoch::state), at any rank and world size.
+    pub fn resume(&self, state: &str) -> Result<Epoch> {
+        let epoch = call!(textmill_loader_resume(self.0.as_ptr(), ffi::text(state)))?;
+        Ok(Epoch { handle: Handle::new(epoch), ended: false })
+    }
 }
 
 impl Epoch {
+    /// How many batches this pass gives in all, unless its rows are streamed.
+    pub fn steps(&self) -> Result<Option<usize>> {
+        Ok(call!(textmill_epoch_steps(self.handle.as_ptr()))?.try_into().ok())
+    }
+
+    /// Makes the batch numbered `step` in this pass, from 0, the next. A stream cannot go back.
+    pub fn seek(&mut self, step: i64) -> Result<()> {
+        // SAFETY: the epoch is live and borrowed mutably.
+        unsafe { check(|error| ffi::textmill_epoch_seek(self.handle.as_mut(), step, error)) }?;
+        self.ended = false;
+        Ok(())
+    }
+
+    /// A small JSON object from which [`Loader::resume`] goes on with the next batch.
+    pub fn state(&self) -> Result<String> {
+        call!(textmill_epoch_state(self.handle.as_ptr()))?.string()
+    }
+
     /// As [`next`](Iterator::next), with progress and cancellation.
     pub fn next_monitored(
         &mut self,

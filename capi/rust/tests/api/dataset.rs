@@ -42,6 +42,21 @@ fn a_pass_ends_at_its_first_error() -> Result<()> {
 }
 
 #[test]
+fn resumes_an_epoch_as_one_of_two_ranks() -> Result<()> {
+    let dataset = Dataset::from_bytes(b"a\nb\nc\nd\ne\n", "rows.txt")?;
+    let options = LoaderOptions::new().batch_size(1).prefetch(2);
+    let mut epoch = Loader::new(&dataset, Some(&tokenizer()), None, &options)?.epoch(0)?;
+    epoch.next().unwrap()?;
+    assert_eq!(epoch.steps()?, None);
+    let options = options.rank(1).world_size(2);
+    let mut rest = Loader::new(&dataset, Some(&tokenizer()), None, &options)?.resume(&epoch.state()?)?;
+    assert_eq!(rest.steps()?, Some(2));
+    rest.seek(1)?;
+    assert_eq!(rest.next().unwrap()?.values::<i64>("source_rows")?, [4]);
+    Ok(())
+}
+
+#[test]
 fn serves_weighted_pairs() -> Result<()> {
     let dataset = Dataset::from_bytes(b"win\tthe\t1\t0.5\n", "pairs")?;
     let options = LoaderOptions::new()

@@ -89,11 +89,35 @@ options! {
         pick: Pick,
         /// The side of a split to serve. By default train, if the rows are split.
         split: Split,
-        /// The rows in each batch but the last. Default: 32.
+        /// The most rows in a batch. By default 32, or no limit with max_batch_tokens.
         batch_size: i64,
-        /// Shuffle each epoch's order from the one before, as repeated calls of NumPy's shuffle do.
-        /// Default: false.
+        /// The most tokens in a batch. A row that has more goes alone.
+        max_batch_tokens: i64,
+        /// What max_batch_tokens limits: rows times the longest row, which is the default for
+        /// padded rows; the sum of the rows; or that sum before the last row.
+        token_limit: TokenLimit,
+        /// Put rows of like length together, among 100 batches at a time, to save padding. Default:
+        /// false.
+        group_by_length: bool,
+        /// Leave out an epoch's last step unless each rank has a full batch in it, and count its
+        /// rows as rows_dropped. Default: false.
+        drop_last: bool,
+        /// Which process this is, from 0. Default: 0.
+        rank: i64,
+        /// How many processes share each epoch. All take the same number of steps. Default: 1.
+        world_size: i64,
+        /// Keep this many batches ready, made by a thread in the background. Default: 0.
+        prefetch: i64,
+        /// Shuffle each epoch's order from the one before, as repeated calls of a generator's
+        /// shuffle do. Default: false.
         chain_shuffles: bool,
+        /// Shuffle blocks of neighbouring rows, and then this many rows at a time, which takes no
+        /// memory and suits a disk; 0 means all rows at once. By default 4194304 if there are over
+        /// 16777216 rows.
+        shuffle_window: i64,
+        /// Tokenize the rows once and keep them, even if they could be served as they come.
+        /// Default: false.
+        store: bool,
         /// Serve an Arrow stream's rows as they come, for one epoch, if no other option needs them
         /// all. By default they are stored first, and serve any number. Default: false.
         stream_arrow: bool,

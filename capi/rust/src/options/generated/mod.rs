@@ -225,6 +225,15 @@ choices! {
 }
 
 choices! {
+    /// The values of the option `token_limit`.
+    TokenLimit {
+        Padded = "padded",
+        Sum = "sum",
+        SumReached = "sum_reached",
+    }
+}
+
+choices! {
     /// The values of the option `style`.
     Style {
         Json = "json",

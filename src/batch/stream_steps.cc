@@ -1,4 +1,4 @@
-#include "batch/stream_epoch.h"
+#include "batch/stream_steps.h"
 
 #include <algorithm>
 
@@ -7,7 +7,14 @@
 
 namespace textmill {
 
-absl::StatusOr<std::optional<Batch>> StreamEpoch::Next(const Monitor& monitor) {
+absl::StatusOr<std::optional<Batch>> StreamSteps::At(int64_t step, const Monitor& monitor) {
+  while (true) {
+    absl::StatusOr<std::optional<Batch>> batch = Next(monitor);
+    if (!batch.ok() || !batch->has_value() || next_step_++ == step) return batch;
+  }
+}
+
+absl::StatusOr<std::optional<Batch>> StreamSteps::Next(const Monitor& monitor) {
   // An exception left the last step half done, and going on would lose rows without a word.
   if (in_step_) return absl::FailedPreconditionError("the epoch ran out of memory; start it again");
   // Looking one row ahead lets the last batch count the rows that are skipped after it.
@@ -31,7 +38,7 @@ absl::StatusOr<std::optional<Batch>> StreamEpoch::Next(const Monitor& monitor) {
   return batch;
 }
 
-void StreamEpoch::ReadMore() {
+void StreamSteps::ReadMore() {
   // Threads idle at the end of each round, so a round has several runs for each.
   constexpr size_t kRunsPerThread = 4;
   const size_t runs = encoder_.threads() == 1 ? 1 : kRunsPerThread * encoder_.threads();
@@ -46,7 +53,7 @@ void StreamEpoch::ReadMore() {
   ended_ = ended.value_or(true);
 }
 
-absl::StatusOr<Batch> StreamEpoch::TakeBatch() {
+absl::StatusOr<Batch> StreamSteps::TakeBatch() {
   RowGatherer gatherer(encoder_.layout());
   Batch counters;
   int64_t missing = batch_size_;

@@ -1,5 +1,5 @@
-#ifndef TEXTMILL_SRC_BATCH_STREAM_EPOCH_H_
-#define TEXTMILL_SRC_BATCH_STREAM_EPOCH_H_
+#ifndef TEXTMILL_SRC_BATCH_STREAM_STEPS_H_
+#define TEXTMILL_SRC_BATCH_STREAM_STEPS_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 #include "batch/row_encoder.h"
 #include "batch/row_store.h"
-#include "textmill/loader.h"
+#include "batch/steps.h"
 
 namespace textmill {
 
@@ -18,15 +18,19 @@ namespace textmill {
 using Collate = std::function<absl::StatusOr<Batch>(const Batch& rows)>;
 
 // Serves the rows of a source as they come, holding only a few runs of them.
-class StreamEpoch final : public Epoch {
+class StreamSteps final : public Steps {
  public:
-  StreamEpoch(RowSource source, RowEncoder encoder, size_t batch_size, Collate collate)
+  // Step 0 is the batch numbered `first_batch`.
+  StreamSteps(RowSource source, RowEncoder encoder, int64_t batch_size, int64_t first_batch,
+              Collate collate)
       : source_(std::move(source)),
         encoder_(std::move(encoder)),
-        batch_size_(static_cast<int64_t>(batch_size)),
+        batch_size_(batch_size),
+        next_step_(-first_batch),
         collate_(std::move(collate)) {}
 
-  absl::StatusOr<std::optional<Batch>> Next(const Monitor& monitor) override;
+  std::optional<int64_t> count() const override { return std::nullopt; }
+  absl::StatusOr<std::optional<Batch>> At(int64_t step, const Monitor& monitor) override;
 
  private:
   struct Run {
@@ -35,12 +39,14 @@ class StreamEpoch final : public Epoch {
     int64_t rows_served = 0;
   };
 
+  absl::StatusOr<std::optional<Batch>> Next(const Monitor& monitor);
   void ReadMore();
   absl::StatusOr<Batch> TakeBatch();
 
   RowSource source_;
   RowEncoder encoder_;
   int64_t batch_size_;
+  int64_t next_step_;
   Collate collate_;
   std::deque<Run> runs_;
   int64_t rows_held_ = 0;
@@ -51,4 +57,4 @@ class StreamEpoch final : public Epoch {
 
 }  // namespace textmill
 
-#endif  // TEXTMILL_SRC_BATCH_STREAM_EPOCH_H_
+#endif  // TEXTMILL_SRC_BATCH_STREAM_STEPS_H_
