@@ -65,7 +65,7 @@ TEST(LabelsTest, ServesListsOfClassesAsMultiHotRows) {
                                              "rows.jsonl");
   constexpr char kOptions[] = R"({"label": "y", "label_type": "class_list"})";
   const std::vector<Batch> batches = Load(dataset, kOptions);
-  EXPECT_THAT(batches[0].Find("labels")->shape, ElementsAre(3, 3, 0));
+  EXPECT_THAT(batches[0].Find("labels")->shape, ElementsAre(3, 3, 0, 0));
   EXPECT_THAT(All<float>(batches, "labels"), ElementsAre(1, 0, 1, 0, 0, 0, 0, 1, 0));
 
   const TempDir dir;
