@@ -49,6 +49,7 @@ void BM_FileToBatches(benchmark::State& state) {
   if (!parsed.ok()) return state.SkipWithError(parsed.ToString().c_str());
   int64_t rows = 0;
   int64_t tokens = 0;
+  double cells = 0;
   while (state.KeepRunning()) {
     const Loader loader =
         Must(Loader::Create(inputs.dataset, inputs.tokenizer, inputs.cleaner, options));
@@ -56,8 +57,10 @@ void BM_FileToBatches(benchmark::State& state) {
     while (const std::optional<Batch> batch = Must(epoch->Next())) {
       rows += static_cast<int64_t>(batch->rows());
       tokens += batch->counter("tokens");
+      cells += static_cast<double>(batch->Find("input_ids")->size());
     }
   }
+  state.counters["padding_percent"] = 100 * (1 - static_cast<double>(tokens) / cells);
   Record(inputs, rows, tokens, state);
 }
 BENCHMARK(BM_FileToBatches)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);

@@ -11,6 +11,7 @@ from contenders import BUILD, Contender, cpp, program, python
 from findings_works import findings_works
 from pair_works import pair_works
 from profile_works import profile_works
+from training_works import training_works
 
 RAGGED = {"padding": "none", "add_special_tokens": False, "dtype": "int32"}
 PADDED = {"max_length": 128}
@@ -235,6 +236,7 @@ def all_works() -> list[Work]:
         goroutines(),
         *dataset_works(),
         *starmap(Work, pair_works()),
+        *starmap(Work, training_works()),
         *starmap(Work, profile_works()),
         *starmap(Work, findings_works()),
     ]

@@ -18,9 +18,13 @@ LONE_MARKS = ("int main(", "HWY_TARGET_INCLUDE", "sentencepiece_processor.h")
 
 
 def stands_alone(path):
-    """C, a unit, a main(), what Highway compiles several times over, or what clashes with Abseil."""
+    """C, a unit, a main(), what Highway compiles many times, or what clashes with Abseil."""
     text = path.read_text(encoding="utf-8")
-    return path.suffix == ".c" or path.parent.name == "units" or any(mark in text for mark in LONE_MARKS)
+    return (
+        path.suffix == ".c"
+        or path.parent.name == "units"
+        or any(mark in text for mark in LONE_MARKS)
+    )
 
 
 def is_ours(path):

@@ -109,5 +109,16 @@ TEST_F(PrepareCommandTest, LeavesNothingAfterASignal) {
   }
 }
 
+TEST_F(PrepareCommandTest, BatchesGoOnFromAPrintedState) {
+  const std::string batches =
+      "textmill batches news.csv --text title --tokenizer vocab.txt --shuffle --batch-size 5 "
+      "--json";
+  const std::string rest = Output(batches + " --count 0 | tail -n +3");
+  EXPECT_THAT(rest, HasSubstr("source_rows"));
+  EXPECT_EQ(
+      Output(batches + " --count 0 --resume \"$(" + batches + " --count 2 --state | tail -1)\""),
+      rest);
+}
+
 }  // namespace
 }  // namespace textmill

@@ -103,7 +103,9 @@ class BaseLoader:
 
     def __getitem__(self, index: object) -> NoReturn:
         # PyTorch's own DataLoader would end up here, and could not tell its workers the epoch.
-        raise TypeError("a loader takes no index; for PyTorch, use textmill.torch.DataLoader(loader)")
+        raise TypeError(
+            "a loader takes no index; for PyTorch, use textmill.torch.DataLoader(loader)"
+        )
 
     def __getstate__(self) -> State:
         upcoming = self._upcoming
@@ -140,8 +142,8 @@ class Loader(BaseLoader):
     """Serves padded batches from a dataset or a prepared folder. Each `for` loop is a new epoch.
 
     `dataset` may also be a dict of lists. A batch has the fields of `Tokenizer.encode_batch`,
-    "source_rows" and perhaps "labels" and "weights". To learn classes, shuffle, sample, split, shard
-    or go by length, and for a table, the constructor reads the dataset through, and calls
+    "source_rows" and perhaps "labels" and "weights". To learn classes, shuffle, sample, split,
+    shard or go by length, and for a table, the constructor reads the dataset through, and calls
     `progress` now and then. A prepared folder needs no tokenizer.
 
     Attributes:

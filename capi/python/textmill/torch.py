@@ -75,8 +75,8 @@ class _Keys:
 class DataLoader(torch.utils.data.DataLoader):
     """Gives a loader's batches as tensors, in the loader's order whatever the number of workers.
 
-    `options` are PyTorch's, such as `num_workers` and `pin_memory`. Batching, shuffling and sharding
-    are options of the loader, which also keeps the epoch and the state.
+    `options` are PyTorch's, such as `num_workers` and `pin_memory`. Batching, shuffling and
+    sharding are options of the loader, which also keeps the epoch and the state.
     """
 
     def __init__(self, loader: BaseLoader, **options: Any) -> None:
