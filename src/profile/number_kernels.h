@@ -12,7 +12,8 @@ namespace textmill::tally {
 constexpr size_t kMostCellsAtOnce = 128;
 
 // Parses cells[0], cells[stride] and so on, up to kMostCellsAtOnce, into the words of
-// SpelledNumbers or kNotPlain. Returns whether all are numbers.
+// SpelledNumbers or kNotPlain. Returns whether all are numbers. 32 bytes must be readable from the
+// start of each cell, also an empty one.
 bool ParseSpelledNumbers(const std::string_view* cells, size_t stride, char point,
                          std::span<uint64_t> words);
 

@@ -38,11 +38,16 @@ class SpelledNumber {
   // 24 readable bytes must follow `text`, which is not empty. `point` is '.' or ','.
   static std::optional<SpelledNumber> Parse(std::string_view text, char point);
 
-  // Parse() in steps, for loops over many cells. Each gives a word, or kNotPlain. The first has no
-  // branch, and takes the eight bytes after the sign and how many of them are text.
+  // Parse() for loops over many cells: it gives a word, or kNotPlain.
   static constexpr uint64_t kNotPlain = ~uint64_t{0};
-  static uint64_t ParseUpToEight(uint64_t bytes, uint64_t size, uint64_t negative, char point);
   static uint64_t ParseAny(std::string_view text, char point);
+
+  // A word is its digits and its scale, each shifted, and its flags.
+  static constexpr int kScaleShift = 2;
+  static constexpr int kDigitsShift = 7;
+  static uint64_t Flags(uint64_t negative, char point) {
+    return negative | (point == ',' ? kComma : 0);
+  }
 
   uint64_t word() const { return word_; }
   bool negative() const { return (word_ & kNegative) != 0; }
@@ -57,7 +62,7 @@ class SpelledNumber {
   double Value() const { return DividedBy(divisor()); }
   // Value(), for a caller that has looked up divisor().
   double DividedBy(double power) const;
-  // Value(), if the scale is 0.
+  // The digits with their sign, which is Value() if the scale is 0.
   double Whole() const { return Signed(HighDigits() + LowDigits()); }
 
   std::string_view Text(char (&storage)[kLongestText]) const;
@@ -65,8 +70,6 @@ class SpelledNumber {
  private:
   static constexpr uint64_t kNegative = 1;
   static constexpr uint64_t kComma = 2;
-  static constexpr int kScaleShift = 2;
-  static constexpr int kDigitsShift = 7;
   // Up to here no number lies so near to halfway between doubles that DividedBy() could err.
   static constexpr size_t kMostScale = 20;
   static constexpr std::array<double, 32> kDivisors = PowersOfTen<double>();
@@ -89,9 +92,8 @@ class SpelledNumber {
   }
   // Takes the text after the sign, and gives the word without its flags, or kNotPlain.
   static uint64_t ParseLonger(const char* at, size_t size, char point);
-  static uint64_t Flags(uint64_t negative, char point) {
-    return negative | (point == ',' ? kComma : 0);
-  }
+  // Has no branch. Takes the eight bytes after the sign, and how many of them are text.
+  static uint64_t ParseUpToEight(uint64_t bytes, uint64_t size, uint64_t negative, char point);
 
   // Unlike a cast, this is vectorized on every target.
   static double Exactly(uint64_t below_2_to_52) {

@@ -18,18 +18,23 @@
 namespace textmill::tally {
 namespace {
 
+std::string AlmostANumber(std::mt19937_64& random, size_t longest) {
+  std::string text(1 + random() % longest, '0');
+  for (size_t i = random() % 4 == 0 ? random() % 12 : 0; i < text.size(); ++i) {
+    text[i] = static_cast<char>('0' + random() % 10);
+  }
+  for (uint64_t marks = random() % 3; marks > 0; --marks) {
+    text[random() % 2 == 0 ? random() % 2 % text.size() : random() % text.size()] =
+        "....-e/:\xB5"[random() % 9];
+  }
+  return text;
+}
+
 TEST(SpelledNumberTest, HasTheValueOfStrtodAndGivesItsTextBack) {
   const std::regex plain(R"(-?(0|[1-9][0-9]*)(\.[0-9]{1,20})?)");
   std::mt19937_64 random(1);
   for (int trial = 0; trial < 30'000; ++trial) {
-    std::string text(1 + random() % 26, '0');
-    for (size_t i = random() % 4 == 0 ? random() % 12 : 0; i < text.size(); ++i) {
-      text[i] = static_cast<char>('0' + random() % 10);
-    }
-    for (uint64_t marks = random() % 3; marks > 0; --marks) {
-      text[random() % 2 == 0 ? random() % 2 % text.size() : random() % text.size()] =
-          "....-e/:\xB5"[random() % 9];
-    }
+    const std::string text = AlmostANumber(random, 26);
     std::string digits = text;
     std::erase_if(digits, [](char c) { return c == '-' || c == '.'; });
     const size_t significant =
@@ -44,13 +49,56 @@ TEST(SpelledNumberTest, HasTheValueOfStrtodAndGivesItsTextBack) {
   }
 }
 
+TEST(SpelledNumberTest, EachTargetParsesManyCellsAsItDoesOne) {
+  ForEachSimdTarget([] {
+    std::mt19937_64 random(6);
+    for (int trial = 0; trial < 2000; ++trial) {
+      const char point = trial % 3 == 0 ? ',' : '.';
+      std::vector<std::string> padded(1 + random() % kMostCellsAtOnce);
+      std::vector<std::string_view> cells;
+      std::vector<uint64_t> expected;
+      for (std::string& text : padded) {
+        if (random() % 20 != 0) text = AlmostANumber(random, trial % 2 == 0 ? 8 : 36);
+        std::ranges::replace(text, '.', point);
+        const size_t size = text.size();
+        text.append(32, "7-.\n"[random() % 4]);
+        cells.emplace_back(text.data(), size);
+        expected.push_back(size == 0 ? SpelledNumber::kNotPlain
+                                     : SpelledNumber::ParseAny(cells.back(), point));
+      }
+      std::vector<uint64_t> words(cells.size());
+      const bool all = ParseSpelledNumbers(cells.data(), 1, point, words);
+      ASSERT_EQ(words, expected);
+      ASSERT_EQ(all, std::ranges::count(expected, SpelledNumber::kNotPlain) == 0);
+    }
+  });
+}
+
+TEST(RangeOfWordsTest, EachTargetFindsTheExtremesAndTheBitsThatVary) {
+  ForEachSimdTarget([] {
+    std::mt19937_64 random(7);
+    for (size_t size = 1; size < 200; ++size) {
+      std::vector<uint64_t> words(size);
+      uint64_t varying = 0;
+      for (uint64_t& word : words) {
+        word = uint64_t{1} << random() % 64;
+        varying |= word ^ words[0];
+      }
+      const WordRange range = RangeOfWords(words);
+      ASSERT_EQ(range.least, std::ranges::min(words));
+      ASSERT_EQ(range.most, std::ranges::max(words));
+      ASSERT_EQ(range.varying, varying);
+    }
+  });
+}
+
 TEST(SpelledNumberTest, EachTargetRoundsAsStrtodDoes) {
   ForEachSimdTarget([] {
     std::mt19937_64 random(5);
     std::vector<uint64_t> words;
     std::vector<uint64_t> expected;
     while (words.size() < 20'000) {
-      const uint64_t digits = random() >> (7 + random() % 6);
+      const uint64_t digits = random() >> ((words.size() < 10'000 ? 7 : 11) + random() % 6);
       const size_t scale = random() % 21;
       const std::optional<SpelledNumber> number = SpelledNumber::Of(digits, scale);
       if (!number) continue;
