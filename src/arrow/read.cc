@@ -12,7 +12,7 @@
 #include <algorithm>
 
 #include "arrow/library.h"
-#include "arrow/pandas_index.h"
+#include "dataset/pandas_index.h"
 #include "dataset/parts.h"
 #include "textmill/arrow.h"
 

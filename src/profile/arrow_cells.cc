@@ -4,9 +4,10 @@
 #include <cstring>
 
 #include "absl/strings/str_split.h"
-#include "core/json_reader.h"
 #include "core/status.h"
 #include "dataset/numbers.h"
+#include "dataset/pandas_index.h"
+#include "unicode/utf8_codec.h"
 
 namespace textmill::tally {
 namespace {
@@ -35,26 +36,12 @@ std::string_view MetadataValue(const ArrowSchema& schema, std::string_view key) 
   return {};
 }
 
-Strings PandasIndexNames(const ArrowSchema& schema) {
-  const std::string_view description = MetadataValue(schema, "pandas");
-  if (description.empty()) return {};
-  simdjson::dom::parser parser;
-  const absl::StatusOr<Json> root = ParseJsonObject(parser, description);
-  simdjson::dom::array indexes;
-  Strings names;
-  if (!root.ok() || (*root)["index_columns"].get(indexes) != simdjson::SUCCESS) return names;
-  for (const Json index : indexes) {
-    if (std::string_view name; index.get(name) == simdjson::SUCCESS) names.emplace_back(name);
-  }
-  return names;
-}
-
 absl::Status OutOfBounds() { return InvalidArgument("an Arrow array points past its values"); }
 
 }  // namespace
 
 std::vector<Column*> ColumnsOfStruct(const ArrowSchema& schema, Fields& fields) {
-  const Strings indexes = PandasIndexNames(schema);
+  const Strings indexes = PandasIndexColumns(MetadataValue(schema, "pandas"));
   Strings names;
   std::vector<int64_t> positions;
   for (int64_t i = 0; i < schema.n_children; ++i) {

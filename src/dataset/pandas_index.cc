@@ -1,10 +1,11 @@
-#include "arrow/pandas_index.h"
+#include "dataset/pandas_index.h"
 
 #include "dataset/json_parser.h"
 
 namespace textmill {
 
 Strings PandasIndexColumns(std::string_view metadata) {
+  if (metadata.empty()) return {};
   const std::string padded = std::string(metadata).append(MarkBlock::kBytes, '\n');
   JsonParser parser(/*one_line=*/false);
   parser.Reset({padded.data(), metadata.size()});
