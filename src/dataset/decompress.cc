@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "core/status.h"
 #include "dataset/byte_stream.h"
@@ -101,6 +102,13 @@ bool IsZstd(std::string_view signature) {
   return skippable_frame || signature == "\x28\xB5\x2F\xFD";
 }
 
+// Read as text, these would be blamed on their encoding.
+constexpr std::pair<std::string_view, std::string_view> kOtherPackings[] = {
+    {"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
+    {"\xD0\xCF\x11\xE0", "an Office document; save it as CSV"},
+    {"\xFD\x37zX", "packed with xz; unpack it, or pipe it through xz -dc"},
+    {"BZh9", "packed with bzip2; unpack it, or pipe it through bzip2 -dc"}};
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ByteStream>> Decompress(std::unique_ptr<ByteStream> stream,
@@ -110,6 +118,9 @@ absl::StatusOr<std::unique_ptr<ByteStream>> Decompress(std::unique_ptr<ByteStrea
     return std::make_unique<GzipDecoder>(std::move(stream), head, name);
   }
   if (IsZstd(head)) return std::make_unique<ZstdDecoder>(std::move(stream), head, name);
+  for (const auto& [signature, what] : kOtherPackings) {
+    if (head == signature) return At(name, InvalidArgument("the file is ", what));
+  }
   return Prepend(head, std::move(stream));
 }
 

@@ -1,6 +1,7 @@
 // CSV and TSV.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "core/status.h"
@@ -9,6 +10,9 @@
 
 namespace textmill {
 namespace {
+
+// Fewer full rows do not show that the file's writer never leaves out the last fields.
+constexpr int64_t kLinesToShowWidth = 10;
 
 std::string_view Trimmed(std::string_view text) {
   const absl::string_view trimmed = absl::StripAsciiWhitespace({text.data(), text.size()});
@@ -137,10 +141,16 @@ class DelimitedRows final : public RecordSource {
 
   bool IsBlank(const Record& record) const override { return IsBlankRecord(record); }
 
-  std::string Misfit(const Record& record) const override {
+  std::string Misfit(const Record& record) override {
     if (!Fits(record)) return TooManyFields(record);
     if (header_ && columns_.size() > 1 && WithoutByteOrderMark(record.text) == header_text_) {
       return "the row repeats the header; give joined files one by one";
+    }
+    if (record.fields.size() + ends_with_delimiter_ < columns_.size() &&
+        !std::exchange(has_short_rows_, true) && record.size == record.text.size() &&
+        input().line() > kLinesToShowWidth) {
+      return "the file seems truncated: this row alone lacks fields, and it has no line end; if it "
+             "is whole, end the line";
     }
     return {};
   }
@@ -161,7 +171,9 @@ class DelimitedRows final : public RecordSource {
   std::string TooManyFields(const Record& record) const {
     return Concat("too many fields: ", record.fields.size(), " where the ",
                   header_ ? "header" : "first row", " has ", columns_.size(),
-                  "; a field that holds the delimiter needs quoting",
+                  input().options().quoting == false
+                      ? "; with quoting off, no field can hold the delimiter"
+                      : "; a field that holds the delimiter needs quoting",
                   columns_.size() == 1 ? ", and a title above the table needs skip_lines" : "");
   }
 
@@ -170,6 +182,7 @@ class DelimitedRows final : public RecordSource {
   bool header_;
   std::string header_text_;
   bool ends_with_delimiter_ = false;  // Whether the first row does.
+  bool has_short_rows_ = false;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "core/status.h"
 #include "dataset/json_rows.h"
+#include "dataset/numbers.h"
 
 namespace textmill {
 namespace {
@@ -32,6 +33,17 @@ bool IsSplitByPandas(const JsonNode& document) {
   for (const JsonNode* field : document.ChildList()) keys.insert(field->key());
   keys.erase("index");
   return keys == std::set<std::string_view>{"columns", "data"};
+}
+
+// Whether `document`, which HoldsColumns(), rather has an object of named fields for each numbered
+// row. Numbers alone may well be a table with years for columns.
+bool HoldsNumberedRows(const JsonNode& document) {
+  const auto is_numbered = [](const JsonNode* node) { return ParseInt64(node->key()).has_value(); };
+  const std::vector<const JsonNode*> fields = document.children()->ChildList();
+  return document.children()->kind == JsonNode::kObject &&
+         std::ranges::all_of(document.ChildList(), is_numbered) &&
+         std::ranges::none_of(fields, is_numbered) &&
+         std::ranges::any_of(fields, [](auto* field) { return field->kind >= JsonNode::kString; });
 }
 
 class JsonDocument final : public JsonRows {
@@ -189,6 +201,11 @@ class JsonDocument final : public JsonRows {
     document_.swap(nodes_);
     if (IsSplitByPandas(document_[0])) {
       return input_->Error("the names are apart from the rows; save it with orient=\"records\"");
+    }
+    if (HoldsNumberedRows(document_[0])) {
+      return input_->Error(
+          "the object's keys seem to number rows, not to name columns; save a list of rows, as "
+          "with orient=\"records\"");
     }
     const JsonNode* const first = document_[0].children();
     std::unordered_map<std::string_view, size_t> row_of_key;

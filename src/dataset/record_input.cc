@@ -24,6 +24,9 @@ absl::StatusOr<std::unique_ptr<RecordInput>> RecordInput::Open(std::unique_ptr<S
       Utf8Stream stream, Transcode(std::move(unpacked), options.encoding.value_or("UTF-8"), name));
   std::unique_ptr<RecordInput> input(new RecordInput(source, std::move(stream), options));
   TEXTMILL_RETURN_IF_ERROR(input->FindLineEnds(format));
+  if (input->unread().starts_with("version https://git-lfs.github.com/spec/")) {
+    return At(name, InvalidArgument("this is a Git LFS pointer; git lfs pull fetches the data"));
+  }
   TEXTMILL_RETURN_IF_ERROR(input->SkipLines());
   return input;
 }

@@ -18,7 +18,7 @@ constexpr size_t kMostRunCells = size_t{1} << 20;
 
 }  // namespace
 
-std::string RecordSource::WhyBad(const Record& record, bool valid) const {
+std::string RecordSource::WhyBad(const Record& record, bool valid) {
   if (record.flaw != Record::kNone) return std::string(MessageOf(input_->FlawError(record)));
   if (!valid && input_->options().invalid_utf8 == InvalidUtf8::kError) {
     return std::string(MessageOf(input_->InvalidTextError(record.text)));

@@ -64,12 +64,12 @@ class RecordSource : public TableSource {
   // Whether `record` is no row at all.
   virtual bool IsBlank(const Record& record) const = 0;
   // Why `record`, which is well-formed, does not suit the table. Empty if it does.
-  virtual std::string Misfit(const Record& /*record*/) const { return {}; }
+  virtual std::string Misfit(const Record& /*record*/) { return {}; }
   // Adds the rows that need none of these checks, and moves past them.
   virtual void TakePlainRows(CellStore& /*store*/) {}
 
   // The place and the cause if `record`, which is the next one, is a bad row. Otherwise empty.
-  std::string WhyBad(const Record& record, bool valid) const;
+  std::string WhyBad(const Record& record, bool valid);
   void StoreCells(const Record& record, bool valid);
 
   CellStore store_;

@@ -79,6 +79,13 @@ absl::StatusOr<Utf8Stream> Transcode(std::unique_ptr<ByteStream> stream, std::st
     head.erase(0, mark_size);
   }
   if (ucnv_compareNames(encoding.c_str(), "UTF-8") == 0) {
+    // Its ASCII would pass for UTF-8 with a NUL beside each letter.
+    if (mark_size == 0 && head.size() == 4 && (head[0] == 0) != (head[1] == 0) &&
+        (head[0] == 0) == (head[2] == 0) && (head[1] == 0) == (head[3] == 0)) {
+      return At(name, InvalidArgument("every other byte is NUL; if the file is UTF-16 with no "
+                                      "byte-order mark, set encoding to UTF-16",
+                                      head[0] == 0 ? "BE" : "LE"));
+    }
     return Utf8Stream{Prepend(std::move(head), std::move(stream)), "UTF-8"};
   }
   TEXTMILL_ASSIGN_OR_RETURN(Converter from, OpenConverter(encoding));

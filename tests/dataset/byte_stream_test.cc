@@ -86,6 +86,24 @@ TEST(EncodingTest, KeepsCharactersWholeAcrossReads) {
   EXPECT_TRUE(ReadBytes("a.txt", utf8, {{}}) == Strings{utf8});
 }
 
+TEST(EncodingTest, SaysWhatAFileIsThatIsNoTextOfItsFormat) {
+  const struct {
+    std::string_view content, cause;
+  } cases[] = {
+      {"PK\x03\x04\x14\0"sv, "a zip archive or a spreadsheet"},
+      {"\xD0\xCF\x11\xE0\xA1\xB1", "an Office document"},
+      {"\xFD\x37zXZ\0"sv, "packed with xz"},
+      {"BZh91AY&SY", "packed with bzip2"},
+      {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS pointer"},
+      {"i\0d\0\n\0007\0"sv, "set encoding to UTF-16LE"},
+      {"\0i\0d\0\n\0007"sv, "set encoding to UTF-16BE"},
+  };
+  for (const auto& [content, cause] : cases) {
+    EXPECT_THAT(ReadBytes("a.csv", content, {{}}), ElementsAre(HasSubstr(cause)));
+  }
+  EXPECT_THAT(ReadBytes("a.txt", "i\0d\0"sv, {{}}, {.encoding = "UTF-16LE"}), ElementsAre("id"));
+}
+
 TEST(EncodingTest, NamesOrReplacesInvalidBytes) {
   ReadOptions options = {.encoding = "shift_jis"};
   constexpr std::string_view kFile = "\x82\xA0\n\xFFz\nb\n\x82";

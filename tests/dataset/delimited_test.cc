@@ -118,6 +118,24 @@ TEST(DelimitedTest, ListsABadRowAndGoesOn) {
   EXPECT_THAT(ReadCsv("text,label,\na,b,1,\n"), ElementsAre(HasSubstr("too many fields")));
 }
 
+TEST(DelimitedTest, TakesALoneShortRowWithNoLineEndForACut) {
+  std::string rows;
+  for (int row = 0; row < 10; ++row) rows += "a,1\n";
+  const auto last = [](const std::string& body) {
+    return ReadBytes("a.csv", "text,label\n" + body, Each({"text"})).back();
+  };
+  EXPECT_THAT(last(rows + "b"), StartsWith("bad: a.csv:12: the file seems truncated"));
+  EXPECT_EQ(last(rows + "b\n"), "b");
+  EXPECT_EQ(last(rows + "b,"), "b");
+  EXPECT_EQ(last("short\n" + rows + "b"), "b");
+  EXPECT_EQ(last("a,1\nb"), "b");
+}
+
+TEST(DelimitedTest, AdvisesNoQuotingWhereThatIsOff) {
+  EXPECT_THAT(ReadCsv("text,label\na,b,1\n", {.quoting = false}),
+              ElementsAre(HasSubstr("with quoting off, no field can hold the delimiter")));
+}
+
 TEST(DelimitedTest, NamesWhatMakesAFileUnreadable) {
   EXPECT_THAT(ReadCsv("\n"), ElementsAre(StartsWith("error: a.csv: the file is empty")));
   EXPECT_THAT(ReadCsv("\"text,label\n"), ElementsAre(StartsWith("error: a.csv:1: unclosed quote")));

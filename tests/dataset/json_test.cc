@@ -28,6 +28,8 @@ TEST(JsonTest, ReadsEveryShapeAsRows) {
       {R"([[1,["x"]],[]])", {"{0:1,1:['x']}", "{}"}},
       {R"(["x", 1])", {"{0:'x'}", "{0:1}"}},
       {R"({"a":"x","b":[1]})", {"{a:'x',b:[1]}"}},
+      {R"({"2020":{"FR":1},"2021":{"FR":2}})", {"{2020:1,2021:2}"}},
+      {R"({"0":{"0":"x"}})", {"{0:'x'}"}},
       {" [ ] ", {}},
   };
   for (const auto& [content, rows] : cases)
@@ -58,6 +60,8 @@ TEST(JsonTest, NamesThePlaceOfAFault) {
       {"[{},\n{\"a\":\n\"\xFF\"}]", "bad: a.json:3: invalid UTF-8"},
       {R"({"a":[1],"b":[]})", R"(error: a.json:1: the columns "a" and "b" differ in length)"},
       {R"({"columns":["a"],"data":[[1]]})", "error: a.json:1: the names are apart"},
+      {R"({"0":{"text":"a"},"1":{"text":"b"}})",
+       "error: a.json:1: the object's keys seem to number"},
   };
   for (const auto& [content, last] : cases) {
     EXPECT_THAT(ScanBytes("a.json", content).back(), StartsWith(last)) << content;
