@@ -7,6 +7,8 @@
 #include "core/replace_file.h"
 #include "core/status.h"
 #include "dataset/paths.h"
+#include "profile/statistics.h"
+#include "textmill/profile_render.h"
 
 namespace textmill::cli {
 namespace {
@@ -17,7 +19,7 @@ class ProfileCommand : public Subcommand {
     flags.inputs = {&paths_, true, "The dataset's files or glob patterns; - is standard input."};
     OptionSet output;
     output.Add("json", &json_, "Print the report as JSON.");
-    output.Add("html", &html_, "Write the report to this file as one page, and print nothing.");
+    output.Add("html", &html_, "Write the report to this file as one page; - prints the page.");
     report_.Describe(output);
     output.Remove({"style"});
     output.Add("save", &save_, "Also save the statistics to this file, for --merge.");
@@ -32,13 +34,19 @@ class ProfileCommand : public Subcommand {
   }
 
   absl::Status Run() override {
+    // All that comes before the title is the same in every report.
+    TEXTMILL_ASSIGN_OR_RETURN(std::string head, RenderProfileHtml(R"({"column_info":{}})"));
+    head.resize(head.find("<title>"));
+    const FileKind page_file{head, "a report page"};
+    const bool print_page = html_ == "-";
+    if (print_page && json_) return InvalidArgument("--json and --html - cannot both be printed");
+    if (html_ && !print_page) TEXTMILL_RETURN_IF_ERROR(CheckReplaceable(*html_, page_file));
+    if (save_) TEXTMILL_RETURN_IF_ERROR(CheckReplaceable(*save_, tally::Statistics::kFile));
     TEXTMILL_ASSIGN_OR_RETURN(const Profile profile, merge_ ? MergeSaved() : ReadRows());
     if (save_) TEXTMILL_RETURN_IF_ERROR(profile.Save(*save_));
     if (html_) {
       TEXTMILL_ASSIGN_OR_RETURN(const std::string page, ReportAs(ReportStyle::kHtml, profile));
-      // All that comes before the title is the same in every report.
-      const std::string head = page.substr(0, page.find("<title>"));
-      TEXTMILL_RETURN_IF_ERROR(ReplaceFile(*html_, page, {head, "a report page"}));
+      TEXTMILL_RETURN_IF_ERROR(print_page ? Print(page) : ReplaceFile(*html_, page, page_file));
     }
     if (json_ || !html_) {
       TEXTMILL_ASSIGN_OR_RETURN(const std::string report,

@@ -10,9 +10,13 @@ namespace textmill {
 
 // The files that a result may replace, besides empty ones.
 struct FileKind {
-  std::string_view start;  // Their first bytes.
-  std::string_view name;   // For messages, as in "an HTML page".
+  std::string_view start;                             // Their first bytes.
+  std::string_view name;                              // For messages, as in "an HTML page".
+  bool (*is_one)(const std::string& path) = nullptr;  // Where the start does not tell.
 };
+
+// Makes the folders above `path`, and fails as ReplaceFile() would. For the start of a long job.
+absl::Status CheckReplaceable(const std::string& path, const FileKind& kind);
 
 // Writes `path` whole or not at all. AlreadyExists if it holds something of another kind.
 absl::Status ReplaceFile(const std::string& path, std::string_view bytes, const FileKind& kind);

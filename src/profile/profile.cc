@@ -72,7 +72,7 @@ absl::StatusOr<Profile> Profile::FromBytes(std::string_view bytes) {
 }
 
 absl::Status Profile::Save(const std::string& path) const {
-  return ReplaceFile(path, ToBytes(), {Statistics::kFileStart, "a saved profile"});
+  return ReplaceFile(path, ToBytes(), Statistics::kFile);
 }
 
 std::string Profile::ToBytes() const { return impl_->statistics.ToBytes(); }

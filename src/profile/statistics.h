@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "core/replace_file.h"
 #include "profile/column.h"
 #include "textmill/profile.h"
 
@@ -15,6 +16,7 @@ namespace textmill::tally {
 // What a profile holds of a dataset.
 struct Statistics {
   static constexpr std::string_view kFileStart = "textmill profile\n";
+  static constexpr FileKind kFile{kFileStart, "a saved profile"};
 
   static absl::StatusOr<Statistics> Of(const Dataset& dataset, const ProfileOptions& options,
                                        const Monitor& monitor);

@@ -4,16 +4,24 @@
 #include <random>
 #include <utility>
 
+#include "core/file.h"
 #include "core/json_writer.h"
+#include "core/replace_file.h"
 #include "core/status.h"
 #include "core/thread_pool.h"
 #include "sentencepiece/child_process.h"
-#include "sentencepiece/model_target.h"
 #include "sentencepiece/trainer_flags.h"
 #include "tokenize/load/sentencepiece_file.h"
 
 namespace textmill::sentencepiece {
 namespace {
+
+bool IsModelFile(const std::string& path) {
+  const absl::StatusOr<std::string> bytes = ReadFile(path, tokenize::kLargestModelFile);
+  return bytes.ok() && tokenize::SentencePieceFile::Parse(*bytes).ok();
+}
+
+constexpr FileKind kModelFile{"", "a SentencePiece model", IsModelFile};
 
 // The trainer passes over, without a word, a sentence that has over 4192 bytes or this character.
 constexpr size_t kLongestSentence = 4192;
@@ -102,7 +110,7 @@ absl::StatusOr<TrainSummary> Train(const Dataset& dataset, const std::string& pa
                                    const TrainOptions& options, const Monitor& monitor) {
   TEXTMILL_ASSIGN_OR_RETURN(TrainerFlags flags, FlagsOf(options));
   TEXTMILL_ASSIGN_OR_RETURN(Reader reader, Reader::Open(dataset, options));
-  TEXTMILL_RETURN_IF_ERROR(CheckModelTarget(path));
+  TEXTMILL_RETURN_IF_ERROR(CheckReplaceable(path, kModelFile));
   TrainSummary summary;
   TEXTMILL_ASSIGN_OR_RETURN(Strings rows, ReadRows(reader, options, monitor, summary));
   summary.rows = std::ssize(rows);
@@ -125,7 +133,7 @@ absl::StatusOr<TrainSummary> Train(const Dataset& dataset, const std::string& pa
   TEXTMILL_ASSIGN_OR_RETURN(const auto file, tokenize::SentencePieceFile::Parse(*model));
   if (std::ranges::count(file.kinds, tokenize::PieceKind::kNormal) == 0) return NoText();
   summary.vocab_size = std::ssize(file.pieces);
-  TEXTMILL_RETURN_IF_ERROR(WriteModel(path, *model));
+  TEXTMILL_RETURN_IF_ERROR(ReplaceFile(path, *model, kModelFile));
   return summary;
 }
 

@@ -44,6 +44,24 @@ TEST(ProfileCommandTest, APageReplacesOnlyAnEarlierOne) {
   EXPECT_EQ(ReadWholeFile(data), "n\n1\n");
 }
 
+TEST(ProfileCommandTest, ChecksWhereItWillWriteBeforeItReads) {
+  const TempDir folder;
+  folder.Write("notes", "mine");
+  for (const std::string flag : {"--html", "--save"}) {
+    EXPECT_THAT(RunScript(folder, "textmill profile absent.csv " + flag + " notes").err,
+                HasSubstr("left alone"));
+  }
+}
+
+TEST(ProfileCommandTest, PrintsAPageOrMakesItsFolder) {
+  const TempDir folder;
+  folder.Write("a.csv", "n\n1\n");
+  const Outcome page = RunScript(
+      folder, "textmill profile a.csv --html new/page && textmill profile a.csv --html -");
+  EXPECT_THAT(page.out, HasSubstr("</html>"));
+  EXPECT_EQ(page.out, ReadWholeFile(folder.Path("new/page")));
+}
+
 TEST(ProfileCommandTest, ReadsAPipe) {
   EXPECT_THAT(
       RunScript(TempDir(), "printf 'n\\n4\\n' | textmill profile - --format csv --json").out,
