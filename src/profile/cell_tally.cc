@@ -1,12 +1,14 @@
 #include "profile/cell_tally.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "dataset/numbers.h"
 #include "profile/number_kernels.h"
+#include "unicode/utf8_codec.h"
 
 namespace textmill::tally {
 namespace {
@@ -36,7 +38,23 @@ std::string WithPointForComma(std::string_view text) {
   return changed;
 }
 
+bool IsNumber(std::string_view text) { return !std::isnan(ParseFloat64(text).value_or(NAN)); }
+
 }  // namespace
+
+const CellTally::Strays* CellTally::strays() const {
+  if (strays_.count == 0 || strays_.count > kMostStrays || (seen_ & kBool) != 0) return nullptr;
+  const uint64_t numbers = texts_.Cells() - na_words_ - strays_.count;
+  const bool few = strays_.count <= std::max<uint64_t>(2, numbers / 50);
+  return few && 2 * strays_.count < numbers ? &strays_ : nullptr;
+}
+
+void CellTally::AddStrays(uint64_t count, std::string_view least) {
+  if (count == 0) return;
+  if (strays_.count == 0 || least < strays_.least) strays_.least = least;
+  strays_.count += count;
+  if (strays_.count > kMostStrays) strays_ = {kMostStrays + 1, ""};
+}
 
 void CellTally::AddSpellings(const NumberTally& numbers) {
   numbers.ForEachSpelling([&](std::string_view text) { texts_.Add(text); });
@@ -59,14 +77,17 @@ CellTally::Sort CellTally::SortAndTally(std::string_view cell, char point) {
   }
   const absl::string_view trimmed = absl::StripAsciiWhitespace(whole);
   const std::string_view text(trimmed.data(), trimmed.size());
-  if (HasLeadingZero(text)) return kWord;
-  const auto number = [&](std::string_view with_point) {
-    NumberTally unkept;
-    return (is_text() ? unkept : numbers_).AddText(with_point) ? kNumber : kWord;
+  const auto word = [&](uint64_t weight) {
+    AddStrays(weight, cell.substr(0, cell.size() > 40 ? CharStartAtOrBefore(cell, 40) : 40));
+    return kWord;
   };
-  if (point == ',') return text.find('.') == text.npos ? number(WithPointForComma(text)) : kWord;
+  if (HasLeadingZero(text)) return word(kMostStrays + 1);  // Codes are meant as text.
+  const auto number = [&](std::string_view with_point) {
+    return (is_text() ? IsNumber(with_point) : numbers_.AddText(with_point)) ? kNumber : word(1);
+  };
+  if (point == ',') return text.find('.') == text.npos ? number(WithPointForComma(text)) : word(1);
   if (text.find(',') == text.npos) return number(text);
-  if (!ParseFloat64(WithPointForComma(text))) return kWord;
+  if (!IsNumber(WithPointForComma(text))) return word(1);
   ++comma_numbers_;
   return kCommaNumber;
 }
@@ -75,7 +96,7 @@ inline void CellTally::AddOther(std::string_view cell, const CellRules& rules) {
   if (IsNaWord(cell)) [[unlikely]] {
     if (rules.na_words_missing) return;
     ++na_words_;
-  } else if ((seen_ & kWord) == 0) {
+  } else if (strays_.count <= kMostStrays) {
     Note(SortAndTally(cell, rules.decimal_point));
   }
   texts_.Add(cell);
@@ -131,8 +152,10 @@ void CellTally::Limit(Share share) {
 
 void CellTally::Merge(const CellTally& other) {
   Note(other.seen_);
+  number_for_name_ |= other.number_for_name_;
   na_words_ += other.na_words_;
   comma_numbers_ += other.comma_numbers_;
+  AddStrays(other.strays_.count, other.strays_.least);
   bools_.Merge(other.bools_);
   if (is_text() || !numbers_.exact() || !other.numbers_.exact()) {
     AddSpellings(numbers_);
@@ -143,7 +166,8 @@ void CellTally::Merge(const CellTally& other) {
 }
 
 void CellTally::Transfer(Archive& archive) {
-  archive.Values(seen_, na_words_, comma_numbers_, bools_.counts);
+  archive.Values(seen_, number_for_name_, na_words_, comma_numbers_, bools_.counts, strays_.count);
+  archive.Items(strays_.least);
   numbers_.Transfer(archive);
   texts_.Transfer(archive);
 }

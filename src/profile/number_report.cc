@@ -70,6 +70,13 @@ void WriteMoments(const NumberTally& numbers, JsonWriter& json) {
   WriteFloat(spread.variance, json.Key("variance"));
 }
 
+bool LargestIsHalfOfSum(const NumberTally& numbers) {
+  if (numbers.finite() < 4 || numbers.min() < 0) return false;
+  const double sum =
+      numbers.moments().Mean(numbers.finite()) * static_cast<double>(numbers.finite());
+  return std::abs(sum / 2 - numbers.max()) < 1e-12 * numbers.max();
+}
+
 }  // namespace
 
 NumberReport NumberReport::Of(const NumberTally& numbers, bool with_histogram) {
@@ -82,6 +89,8 @@ NumberReport NumberReport::Of(const NumberTally& numbers, bool with_histogram) {
     ranks.insert(ranks.end(),
                  {rank_below(thousandths), std::min(rank_below(thousandths) + 1, last)});
   }
+  const bool halves_sum = LargestIsHalfOfSum(numbers);
+  if (halves_sum) ranks.push_back(last - 3);
   std::ranges::sort(ranks);
   const std::vector<double> edges = with_histogram ? BinEdges(numbers) : std::vector<double>(1);
   const NumberTally::Distribution found =
@@ -91,6 +100,7 @@ NumberReport NumberReport::Of(const NumberTally& numbers, bool with_histogram) {
   };
 
   NumberReport report;
+  report.has_total = halves_sum && at(last - 3).low > 0;
   JsonWriter json;
   WriteMoments(numbers, json.BeginObject());
   json.Key("percentiles").BeginObject();

@@ -16,6 +16,7 @@ struct NumberReport {
   std::string histogram;        // JSON, or empty.
   double percentile_error = 0;  // As a share of the values that a percentile lies between.
   double histogram_error = 0;   // Of any count, as a share of all the values.
+  bool has_total = false;  // The largest is the sum of the others, three or more of them over 0.
 };
 
 }  // namespace textmill::tally

@@ -90,6 +90,9 @@ class ColumnReport {
       json.Member("false", bools_->counts[0]).Member("true", bools_->counts[1]).EndObject();
     }
     if (texts_ != nullptr) WriteStrings(json);
+    if (const std::string hint = column_.cells ? Hint(*column_.cells) : ""; !hint.empty()) {
+      json.Member("hint", hint);
+    }
     WriteErrorBounds(json);
     WriteNested(json);
     json.EndObject();
@@ -123,6 +126,7 @@ class ColumnReport {
     NumberReport report = NumberReport::Of(*numbers, histograms_ && histogram_.empty());
     json.Key(type).Raw(report.stats);
     histogram_ += report.histogram;
+    has_total_ |= report.has_total;
     NoteError("percentiles", report.percentile_error);
     NoteError("histogram", report.histogram_error);
   }
@@ -140,9 +144,26 @@ class ColumnReport {
     }
     if (column_.cells == nullptr) return;
     if (column_.cells->na_words() != 0) json.Member("na_words", column_.cells->na_words());
-    if (column_.cells->has_decimal_commas()) {
-      json.Member("hint", "if these are numbers with a decimal comma, set decimal_comma");
+  }
+
+  // What suggests that a delimited file is not read as it was meant.
+  std::string Hint(const CellTally& cells) const {
+    if (cells.has_number_for_name() && cells.numbers() != nullptr) {
+      return "the name is a number like the cells; if the file has no header, turn header off";
     }
+    if (has_total_) {
+      return "the largest number is the sum of the others; if that is a row of totals, remove it";
+    }
+    if (cells.has_decimal_commas()) {
+      return "if these are numbers with a decimal comma, set decimal_comma";
+    }
+    const CellTally::Strays* strays = cells.strays();
+    if (strays == nullptr) return {};
+    return Concat("these are numbers but for ",
+                  strays->count == 1 ? "" : Concat(strays->count, " cells such as "),
+                  Quote(strays->least),
+                  "; look for a second header row, a row of units or totals, or a mark for "
+                  "missing values");
   }
 
   void NoteError(std::string_view statistic, double bound) {
@@ -179,6 +200,7 @@ class ColumnReport {
   TextTally joined_texts_;
   BoolTally joined_bools_;
   std::string histogram_;
+  bool has_total_ = false;
   std::map<std::string_view, double> errors_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "core/status.h"
 #include "core/thread_pool.h"
+#include "dataset/numbers.h"
 #include "dataset/scanner.h"
 #include "profile/arrow_cells.h"
 #include "profile/json_cells.h"
@@ -13,6 +14,13 @@ namespace {
 
 // Each takes a kilobyte or two that the budget does not cover.
 constexpr size_t kMostColumns = 250'000;
+
+// Numbers that count up, such as years, are names after all.
+bool IsLoneNumber(std::span<const std::string> names, size_t i) {
+  const std::optional<double> number = ParseFloat64(names[i]);
+  return number && !(i > 0 && ParseFloat64(names[i - 1]) == *number - 1) &&
+         !(i + 1 < names.size() && ParseFloat64(names[i + 1]) == *number + 1);
+}
 
 class DatasetPass {
  public:
@@ -65,7 +73,10 @@ class DatasetPass {
     if (width > kMostColumns) return TooManyColumns(run);
     if (part_ != run.part) {
       columns_ = statistics_.columns.ForHeader(run.names, /*any_case=*/true);
-      for (Column* column : columns_) Made(column->cells);
+      for (size_t i = 0; i < width; ++i) {
+        CellTally& cells = Made(columns_[i]->cells);
+        if (options_.read.header && IsLoneNumber(run.names, i)) cells.NoteNumberForName();
+      }
     }
     if (run.rows == 0) return absl::OkStatus();
     const size_t tasks = std::min(width, 4 * threads_);

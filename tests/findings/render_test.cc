@@ -31,8 +31,25 @@ TEST(RenderTest, SummarizesColumnsAndTheirParts) {
       AllOf(HasSubstr("12,000 rows, 2 columns"), HasSubstr("id  (int)  3,000 missing (25%)"),
             HasSubstr("min -12,345"), HasSubstr("max 18,446,744,073,709,551,615"),
             HasSubstr("median ≈7"), HasSubstr("mean 2.718"), HasSubstr("±1%"),
-            HasSubstr("Values: 0 ██  ▁▁ 15"), HasSubstr("Length in items: 1 ▄▄██ 5"),
+            HasSubstr("Values: 0 ██  ▁▁ 18,446"), HasSubstr("Length in items: 1 ▄▄██ 5"),
             HasSubstr("doc.tags[]  (str)\n    ▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇▇ 3  common")));
+}
+
+TEST(RenderTest, ShowsHintsAndTheRowsThatWereNotSound) {
+  constexpr std::string_view kReport = R"({"number_of_items":9,"rows_bad":2,"rows_repaired":1,
+    "column_info":{"x":{"cell_types":{"str":9},"hint":"set decimal_comma"}}})";
+  for (const auto& output : {RenderProfileText(kReport), RenderProfileHtml(kReport)}) {
+    EXPECT_THAT(Must(output), AllOf(HasSubstr("2 rows could not be read"),
+                                    HasSubstr("1 row repaired"), HasSubstr("set decimal_comma")));
+  }
+}
+
+TEST(RenderTest, AHistogramOfIntegersNamesOnlyWhatItsBinsHold) {
+  constexpr std::string_view kReport = R"({"column_info":{"x":{"cell_stats":{"int":{"max":4}},
+    "histogram":{"edges":[0.0,2.0,4.0,6.0],"counts":[8,0,1]}}}})";
+  EXPECT_THAT(Must(RenderProfileText(kReport)), HasSubstr("Values: 0 ██  ▁▁ 4\n"));
+  EXPECT_THAT(Must(RenderProfileHtml(kReport)),
+              AllOf(HasSubstr("\"0 to 1: 8\""), HasSubstr("\"4: 1\"")));
 }
 
 TEST(RenderTest, NeverRoundsAShareToNothingOrToAll) {

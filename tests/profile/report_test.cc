@@ -51,6 +51,28 @@ TEST(ReportTest, DecimalCommasAreReadOrNamed) {
   EXPECT_EQ(info.Number("x/cell_stats/float/max"), 15);
 }
 
+TEST(ReportTest, HintsAtRowsThatAreNoData) {
+  const struct {
+    std::string_view why, file, column, hint;
+  } cases[] = {
+      {"units", "x\nkg\n1\n2\n4\n", "x", R"(numbers but for \"kg\")"},
+      {"marks", "x\n1\n?\n2\n-\n4\n5\n9\n", "x", R"(2 cells such as \"-\")"},
+      {"totals", "a,x\np,0.1\nq,0.2\nr,0.4\nAll,0.7\n", "x", "row of totals"},
+      {"no header", "3,rain\n1,sun\n", "3", "turn header off"},
+      {"years", "2020,2021\n1,2\n", "2020", "absent"},
+      {"two ones", "x\n0\n1\n0\n1\n0\n", "x", "absent"},
+      {"codes", "x\n007\n1\n2\n4\n", "x", "absent"},
+      {"many words", "x\na\nb\n1\n2\n", "x", "absent"},
+  };
+  for (const auto& [why, file, column, hint] : cases) {
+    EXPECT_THAT(ColumnInfo(ProfileOfFile(std::string(file))).Text(Concat(column, "/hint")),
+                HasSubstr(hint))
+        << why;
+  }
+  EXPECT_EQ(ColumnInfo(ProfileOfFile("3\n1\n", {.read = {.header = false}})).Text("1/hint"),
+            "absent");
+}
+
 TEST(ReportTest, MomentsAreRoundedOnce) {
   const ColumnInfo info(
       ProfileOfFile("id,tiny,huge\n"

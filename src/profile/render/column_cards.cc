@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/json_writer.h"
 #include "core/status.h"
 #include "dataset/numbers.h"
 #include "profile/render/figures.h"
@@ -66,9 +67,25 @@ void AddStatistics(const ReportNode& column, Card& card) {
   }
 }
 
+// A bin of integers leaves out its upper edge, so the last edge lies past the largest.
+Chart ValueChart(const ReportNode& column) {
+  Chart chart = HistogramOf("Values", column["histogram"]);
+  const ReportNode& largest = column["cell_stats"]["int"]["max"];
+  if (!largest || chart.bars.empty()) return chart;
+  chart.high = Figure(largest);
+  const std::vector<ReportNode>& edges = column["histogram"]["edges"].items;
+  for (size_t bin = 0; bin < chart.bars.size(); ++bin) {
+    ReportNode last = edges[bin + 1];
+    last.text = JsonWriter().Value(last.number() - 1).Finish();
+    const std::string low = Figure(edges[bin]);
+    const std::string high = bin + 1 == chart.bars.size() ? chart.high : Figure(last);
+    chart.bars[bin].label = low == high ? low : Concat(low, " to ", high);
+  }
+  return chart;
+}
+
 void AddColumnCharts(const ReportNode& column, Card& card) {
-  std::vector<Chart> charts = {HistogramOf("Values", column["histogram"]),
-                               RankingOf("Classes", column["class_counts"]),
+  std::vector<Chart> charts = {ValueChart(column), RankingOf("Classes", column["class_counts"]),
                                RankingOf("Values", column["bool_counts"])};
   for (const ReportNode& ranges : column["cell_length_ranges"].items) {
     charts.push_back(LengthChart(ranges));
@@ -91,7 +108,7 @@ std::string PathOf(std::string_view parent, std::string_view step) {
 }
 
 void AddColumn(const std::string& path, const ReportNode& column, View& view) {
-  Card card{.title = path};
+  Card card{.title = path, .hint = column["hint"].text};
   const std::vector<ReportNode>& types = column["cell_types"].items;
   double cells = column["cell_missing"].number();
   for (const ReportNode& type : types) {

@@ -88,6 +88,7 @@ class PageWriter {
     for (const Card& card : rest) {
       Strings parts = {card.tag};
       if (!card.summary.empty()) parts.push_back(card.summary);
+      if (!card.hint.empty()) parts.push_back(card.hint);
       for (const auto& [name, value] : card.facts) parts.push_back(Concat(name, ' ', value));
       Put("<li><q>", card.title, "</q>");
       Put("<small>", Joined(parts, " · "), "</small></li>\n");
@@ -112,6 +113,7 @@ class PageWriter {
     } else if (!card.summary.empty()) {
       Put("<p class=\"missing\">", card.summary, "</p>");
     }
+    if (!card.hint.empty()) Put("<p class=\"missing\">", card.hint, "</p>");
     if (!card.facts.empty()) WriteFacts(card.facts);
     for (const Chart& chart : card.charts) {
       Put("<figure><figcaption>", chart.title, "</figcaption>");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <span>
 
+#include "absl/strings/str_split.h"
 #include "core/status.h"
 #include "profile/render/figures.h"
 #include "profile/render/view.h"
@@ -91,6 +92,7 @@ class TerminalWriter {
   }
 
   void WriteBody(const Card& card) {
+    if (!card.hint.empty()) Wrapped(4, absl::StrSplit("! " + card.hint, ' '), " ");
     Strings facts;
     for (const auto& [name, value] : card.facts) facts.push_back(Concat(name, ' ', value));
     Wrapped(4, facts, "   ");

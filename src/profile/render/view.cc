@@ -51,6 +51,10 @@ absl::StatusOr<View> ViewOf(std::string_view report) {
   if (const ReportNode& columns = root["column_info"]) {
     view.sizes = {Counted(root["number_of_items"].count(), "row"),
                   Counted(std::ssize(columns.items), "column")};
+    for (const auto& [key, what] :
+         {std::pair("rows_bad", " could not be read"), {"rows_repaired", " repaired"}}) {
+      if (root[key]) view.sizes.push_back(Counted(root[key].count(), "row") + what);
+    }
     AddColumnCards(columns, view);
   }
   if (root["findings"]) AddFindingCards(root["findings"], view);

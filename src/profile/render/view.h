@@ -47,6 +47,7 @@ struct Card {
   Tone tone = Tone::kPlain;
   std::string figure;
   std::string summary;
+  std::string hint;
   StringPairs facts;
   std::vector<Chart> charts;
   std::string examples_title = "Examples";
