@@ -3,6 +3,8 @@ import decimal
 import pickle
 import statistics
 
+import datasets
+import duckdb
 import pandas as pd
 import pyarrow as pa
 import pytest
@@ -100,3 +102,24 @@ def test_arrow_strings_that_are_not_utf8_are_refused_or_repaired():
     with pytest.raises(tm.Error, match=r'row 1, column "x"'):
         column(broken)
     assert column(broken, invalid_utf8="replace")["class_counts"] == {"ok": 1, "\ufffd": 2}
+
+
+def test_a_pandas_column_of_mixed_types_is_named():
+    with pytest.raises(tm.Error, match=r"column odd.*astype"):
+        tm.profile(pd.DataFrame({"text": ["a", "b"], "odd": ["x", 1]}))
+
+
+def test_a_duckdb_relation_gives_statistics_and_findings():
+    rows = duckdb.sql("select 'row ' || (range % 4) as text from range(6)")
+    assert tm.profile(rows)["column_info"]["text"]["distinct_strings"] == 4
+    report = tm.profile(rows, against=rows.limit(1))
+    assert report["number_of_items"] == 6
+    assert [report["findings"][name]["count"] for name in ("duplicates", "leakage")] == [2, 1]
+
+
+def test_a_hugging_face_dataset_gives_the_rows_that_it_shows():
+    whole = datasets.Dataset.from_dict({"text": ["a", "b", "c"]})
+    assert tm.profile(whole)["number_of_items"] == tm.profile(whole.data)["number_of_items"] == 3
+    assert [batch["text"] for batch in tm.Reader(whole.select([2, 0]))] == [["c", "a"]]
+    with pytest.raises(tm.Error, match=r"one split.*train"):
+        tm.profile(datasets.DatasetDict(train=whole))

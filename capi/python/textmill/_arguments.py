@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, SupportsIndex, TypeAlias, TypeVar, runtime_checkable
 
@@ -33,6 +34,12 @@ def refusal(name: str, wanted: str, given: object) -> Error:
     """The error for an argument of the wrong type."""
     kind = "None" if given is None else type(given).__name__
     return Error(f"{name} must be {wanted}, not {kind}")
+
+
+def is_from(library: str, value: object, *types: str) -> bool:
+    """Whether `value` has one of a library's types, without importing the library."""
+    module = sys.modules.get(library)
+    return module is not None and isinstance(value, tuple(getattr(module, name) for name in types))
 
 
 def _plain(value: object) -> object:

@@ -6,27 +6,21 @@ from collections.abc import Sequence
 from typing import Any, Unpack, overload
 
 from textmill import _core
-from textmill._arguments import Texts, refusal, to_json
+from textmill._arguments import Texts, is_from, refusal, to_json
 from textmill._batch import Batch
 from textmill.options import CleanOptions, Preset
-
-
-def _is_from(library: str, value: object, *types: str) -> bool:
-    """Whether `value` has one of a library's types, without importing the library."""
-    module = sys.modules.get(library)
-    return module is not None and isinstance(value, tuple(getattr(module, name) for name in types))
 
 
 def _column_like(given: Any, cleaned: Batch) -> Any:
     """The cleaned text in the kind of container that `given` is."""
     text = cleaned.arrow()
-    if _is_from("pyarrow", given, "Array"):
+    if is_from("pyarrow", given, "Array"):
         return sys.modules["pyarrow"].array(text)
-    if _is_from("pyarrow", given, "ChunkedArray"):
+    if is_from("pyarrow", given, "ChunkedArray"):
         return sys.modules["pyarrow"].chunked_array(text)
-    if _is_from("polars", given, "Series"):
+    if is_from("polars", given, "Series"):
         return sys.modules["polars"].Series(text).alias(given.name)
-    if _is_from("pandas", given, "Series"):
+    if is_from("pandas", given, "Series"):
         pandas = sys.modules["pandas"]
         if getattr(given.dtype, "storage", None) == "pyarrow":
             values = pandas.array(sys.modules["pyarrow"].array(text), dtype=given.dtype)

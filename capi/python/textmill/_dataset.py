@@ -4,11 +4,12 @@ import functools
 import json
 import os
 from collections.abc import Callable, Sequence, Sized
-from typing import NamedTuple, Self, TypeAlias, Unpack
+from typing import Any, NamedTuple, Self, TypeAlias, Unpack
 
 from textmill import _core
-from textmill._arguments import ArrowStream, Path, refusal, to_bytes, to_json, to_path
+from textmill._arguments import ArrowStream, Path, is_from, refusal, to_bytes, to_json, to_path
 from textmill._batch import Batches
+from textmill._errors import Error
 from textmill.options import ReaderOptions, ReadOptions
 
 
@@ -33,18 +34,40 @@ def progress_callback(progress: OnProgress | None) -> "_core.Callback | None":
 
 
 def _open_arrow(table: ArrowStream) -> _core.Dataset:
-    return _core.Dataset.from_arrow(table.__arrow_c_stream__())
+    try:
+        stream = table.__arrow_c_stream__()
+    except (TypeError, ValueError, NotImplementedError, OverflowError) as error:
+        # pandas converts here, and names the column in the error's last argument.
+        cause = "; ".join(map(str, reversed(error.args)))
+        if cause.startswith("Conversion failed"):
+            cause += "; a column must have one type, which astype(str) gives it"
+        raise Error(f"the table cannot be read as Arrow: {cause}") from error
+    return _core.Dataset.from_arrow(stream)
+
+
+def _unwrapped(source: Any) -> Any:
+    """The pyarrow table behind one of Hugging Face `datasets`, which has no Arrow stream."""
+    if is_from("datasets.dataset_dict", source, "DatasetDict"):
+        raise Error(f"dataset must be one split of the DatasetDict, which has {list(source)}")
+    if is_from("datasets.arrow_dataset", source, "Dataset"):
+        # Unlike its `data`, this follows select() and shuffle(), but then with a chunk a row.
+        rows = source.with_format("arrow")[:]
+        scattered = len(rows.to_batches()) > len(source.data.to_batches())
+        return rows.combine_chunks() if scattered else rows
+    return source.table if is_from("datasets.table", source, "Table") else source
 
 
 class Dataset:
     """Rows in files or in memory. Whatever takes a dataset also takes what this class does.
 
     `source` is one or more paths, glob patterns or prepared folders, "-" for standard input, or a
-    pyarrow, pandas or polars table. A stream of record batches can be read only once.
+    table of pyarrow, pandas, polars, DuckDB or Hugging Face `datasets`. A stream of record batches
+    can be read only once.
     """
 
     def __init__(self, source: "Source") -> None:
         self._open: Callable[[], _core.Dataset]
+        source = _unwrapped(source)
         if isinstance(source, Dataset):
             self._open = source._open
         elif isinstance(source, ArrowStream):
