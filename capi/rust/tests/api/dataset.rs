@@ -49,7 +49,8 @@ fn resumes_an_epoch_as_one_of_two_ranks() -> Result<()> {
     epoch.next().unwrap()?;
     assert_eq!(epoch.steps()?, None);
     let options = options.rank(1).world_size(2);
-    let mut rest = Loader::new(&dataset, Some(&tokenizer()), None, &options)?.resume(&epoch.state()?)?;
+    let mut rest =
+        Loader::new(&dataset, Some(&tokenizer()), None, &options)?.resume(&epoch.state()?)?;
     assert_eq!(rest.steps()?, Some(2));
     rest.seek(1)?;
     assert_eq!(rest.next().unwrap()?.values::<i64>("source_rows")?, [4]);
