@@ -121,7 +121,7 @@ def run_work(work: Work, rounds: int) -> None:
         if contender is not able[0]:
             pairs = list(zip(runs[contender.name], first, strict=True))
             if "ROWS" not in contender.settings and any(
-                run.get("tokens", ours.get("tokens")) != ours.get("tokens") for run, ours in pairs
+                len({run.get("tokens"), ours.get("tokens")} - {None}) > 1 for run, ours in pairs
             ):
                 sys.exit(f"{work.name}: {contender.name} gave another number of tokens")
             leads = sorted(run["seconds"] / ours["seconds"] for run, ours in pairs)
