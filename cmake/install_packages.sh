@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python] [rust] [go] [browser]
+# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python] [rust] [go] [browser] [ray]
 set -euo pipefail
 
 declare -A groups=(
@@ -14,6 +14,7 @@ declare -A groups=(
   [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"
   [go]="golang-go ca-certificates"
   [browser]="chromium python3"
+  [ray]="hostname iproute2 util-linux"
 )
 
 wanted=()
