@@ -6,6 +6,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 prefix=$root/build/torch
 torch=2.13.0
 transformers=5.23.0
+accelerate=1.16.0 # For the Trainer.
 export PIP_ROOT_USER_ACTION=ignore
 
 install_libraries() {
@@ -19,13 +20,13 @@ install_libraries() {
     "$root/build/venv/bin/python" -m venv "$prefix"
     "$prefix/bin/pip" install --quiet "torch==$torch"
   fi
-  "$prefix/bin/pip" install --quiet "transformers==$transformers"
-  touch "$prefix/has-$torch-$transformers"
+  "$prefix/bin/pip" install --quiet "transformers==$transformers" "accelerate==$accelerate"
+  touch "$prefix/has-$torch-$transformers-$accelerate"
 }
 
 {
   "$root/capi/python/environment.sh"
-  [[ -e $prefix/has-$torch-$transformers ]] || install_libraries
+  [[ -e $prefix/has-$torch-$transformers-$accelerate ]] || install_libraries
   rm -rf "$prefix/wheel"
   CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} "$root/capi/python/cached_pip.sh" \
     wheel --wheel-dir "$prefix/wheel" "$root"
