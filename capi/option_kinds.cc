@@ -4,6 +4,7 @@
 #include "core/json_writer.h"
 #include "split_options.h"
 #include "textmill/chunker.h"
+#include "textmill/evaluate.h"
 #include "textmill/loader.h"
 #include "textmill/prepare.h"
 #include "textmill/profile.h"
@@ -29,6 +30,8 @@ void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
   kind("profile", ProfileOptions(), "For profiling a dataset.");
   kind("report", ReportOptions(), "For the report of a profile.");
   kind("train", sentencepiece::TrainOptions(), "For training a SentencePiece model.");
+  kind("evaluate", EvaluateOptions(), "For evaluating a model, or scoring its outputs.");
+  kind("score", ScoreOptions(), "For scoring the predictions in a dataset.");
 }
 
 std::string OptionSchemas() {

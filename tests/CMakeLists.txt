@@ -37,6 +37,7 @@ endforeach()
 
 # These tests run the command and the examples.
 target_link_libraries(cli_test PRIVATE textmill_cli)
+add_dependencies(evaluate_test textmill_command)
 foreach(test cli_test reference_test)
   add_dependencies(${test} textmill_command example_main_job_c example_main_job_cpp example_encode_c)
 endforeach()

@@ -262,3 +262,24 @@ const (
 	NormalizationNFKCCF    Normalization = "nfkc_cf"
 	NormalizationIdentity  Normalization = "identity"
 )
+
+// Task is a value of the option "task".
+type Task string
+
+// The values of [Task].
+const (
+	TaskClassification Task = "classification"
+	TaskRegression     Task = "regression"
+	TaskCola           Task = "cola"
+	TaskSst2           Task = "sst2"
+	TaskMrpc           Task = "mrpc"
+	TaskQqp            Task = "qqp"
+	TaskStsb           Task = "stsb"
+	TaskMnli           Task = "mnli"
+	TaskMnliMatched    Task = "mnli_matched"
+	TaskMnliMismatched Task = "mnli_mismatched"
+	TaskQnli           Task = "qnli"
+	TaskRte            Task = "rte"
+	TaskWnli           Task = "wnli"
+	TaskHans           Task = "hans"
+)

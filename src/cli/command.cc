@@ -32,6 +32,7 @@ constexpr Entry kSubcommands[] = {
     {"encode", "Turn each line into token ids.", MakeEncode},
     {"decode", "Turn each line of token ids into text.", MakeDecode},
     {"chunk", "Cut documents into chunks that fit a token budget.", MakeChunk},
+    {"score", "Score a file of predictions against the true labels.", MakeScore},
     {"train", "Train a SentencePiece model.", MakeTrain},
     {"options", "List every option of the library.", MakeOptions},
 };

@@ -25,6 +25,7 @@ std::unique_ptr<Subcommand> MakeEncode();
 std::unique_ptr<Subcommand> MakeDecode();
 std::unique_ptr<Subcommand> MakeChunk();
 std::unique_ptr<Subcommand> MakeProfile();
+std::unique_ptr<Subcommand> MakeScore();
 std::unique_ptr<Subcommand> MakeTrain();
 std::unique_ptr<Subcommand> MakeOptions();
 

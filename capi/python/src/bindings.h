@@ -11,6 +11,7 @@ void BindBatch(nb::module_& module);
 void BindCleaner(nb::module_& module);
 void BindDataset(nb::module_& module);
 void BindEncoder(nb::module_& module);
+void BindEvaluate(nb::module_& module);
 void BindParquet(nb::module_& module);
 void BindProfile(nb::module_& module);
 void BindTokenizer(nb::module_& module);

@@ -11,6 +11,7 @@ NB_MODULE(_core, module) {
   BindTokenizer(module);
   BindEncoder(module);
   BindDataset(module);
+  BindEvaluate(module);
   BindParquet(module);
   BindProfile(module);
 }

@@ -31,6 +31,8 @@ TokenLimit: TypeAlias = Literal["padded", "sum", "sum_reached"]
 Style: TypeAlias = Literal["json", "text", "html"]
 ModelType: TypeAlias = Literal["unigram", "bpe", "word", "char"]
 Normalization: TypeAlias = Literal["nmt_nfkc", "nfkc", "nmt_nfkc_cf", "nfkc_cf", "identity"]
+Task: TypeAlias = Literal["classification", "regression", "cola", "sst2", "mrpc", "qqp", "stsb",
+        "mnli", "mnli_matched", "mnli_mismatched", "qnli", "rte", "wnli", "hans"]
 
 
 class TokenizerOptions(TypedDict, total=False):
@@ -708,3 +710,61 @@ class TrainOptions(TypedDict, total=False):
     num_samples: int | None
     seed: int
     threads: int
+
+
+class EvaluateOptions(TypedDict, total=False):
+    """The options of the kind "evaluate".
+
+    task: What is predicted. A GLUE task also fixes num_labels, and adds the mean of its metrics. By
+        default regression if the labels have a float type.
+    num_labels: The number of classes, or 1 for regression. By default the task, the classes or the
+        logits say.
+    """
+
+    task: Task | None
+    num_labels: int | None
+
+
+class ScoreOptions(TypedDict, total=False):
+    """The options of the kind "score".
+
+    label: The column of true labels, by name or by position from 1. By default "label" or "labels".
+    prediction: The column of predicted classes, numbers or lists of logits, or a column for each
+        logit. By default "logits", "prediction" or "predictions".
+    classes: The classes in the order of their ids. By default the distinct ones, sorted, by value
+        if all are numbers.
+    task: What is predicted. A GLUE task also fixes num_labels, and adds the mean of its metrics. By
+        default regression if the labels have a float type.
+    num_labels: The number of classes, or 1 for regression. By default the task, the classes or the
+        logits say.
+    format: The file format. By default the file's extension says.
+    header: Whether the first row of a CSV or TSV file names the columns. Default: True.
+    encoding: The encoding of files with no byte-order mark, such as windows-1252. By default UTF-8.
+    invalid_utf8: Refuse bytes that are not valid text, or replace each with U+FFFD. Default:
+        "error".
+    delimiter: The character between the fields of a CSV or TSV file, or "tab". By default the first
+        rows say.
+    quoting: Whether double quotes enclose fields or are plain text. By default they enclose fields,
+        except that between tabs the way the file uses them says.
+    decimal_comma: Whether the numbers in a CSV or TSV file are written as 0,5 for 0.5. Default:
+        False.
+    skip_lines: Lines to pass over at the start of each file, such as a title above the header.
+        Default: 0.
+    max_row_bytes: The size of the longest row that a file may have. A longer one is an error.
+        Default: 33554432.
+    """
+
+    label: str | int | None
+    prediction: Collection[str | int] | int
+    classes: Collection[str | int] | int
+    task: Task | None
+    num_labels: int | None
+    format: Format | None
+    header: bool
+    encoding: str | int | None
+    invalid_utf8: InvalidUtf8
+    delimiter: str | int | None
+    quoting: bool | None
+    decimal_comma: bool
+    skip_lines: int
+    max_row_bytes: int

@@ -27,6 +27,7 @@ mod dataset;
 mod decoder;
 mod encoder;
 mod error;
+mod evaluate;
 mod ffi;
 mod handle;
 mod loader;
@@ -47,6 +48,10 @@ pub use dataset::{Dataset, Reader};
 pub use decoder::Decoder;
 pub use encoder::{Encoder, Rows};
 pub use error::{Error, ErrorKind, Result};
+pub use evaluate::{
+    ClassScore, Evaluation, Tensor, evaluate, evaluate_monitored, score, score_dataset,
+    score_dataset_monitored,
+};
 pub use ffi::{ArrowArray, ArrowArrayStream, ArrowSchema, DLManagedTensor};
 pub use loader::{Epoch, Loader, LoaderInfo};
 pub use monitor::Progress;

@@ -5,6 +5,7 @@
 mod arrow;
 mod dataset;
 mod encoder;
+mod evaluate;
 mod exchange;
 mod profile;
 #[cfg(feature = "sentencepiece")]

@@ -4,12 +4,14 @@ mod chunk;
 mod clean;
 mod decode;
 mod encode;
+mod evaluate;
 mod loader;
 mod prepare;
 mod profile;
 mod read;
 mod reader;
 mod report;
+mod score;
 mod split;
 mod tokenizer;
 mod train;
@@ -18,12 +20,14 @@ pub use chunk::*;
 pub use clean::*;
 pub use decode::*;
 pub use encode::*;
+pub use evaluate::*;
 pub use loader::*;
 pub use prepare::*;
 pub use profile::*;
 pub use read::*;
 pub use reader::*;
 pub use report::*;
+pub use score::*;
 pub use split::*;
 pub use tokenizer::*;
 pub use train::*;
@@ -260,5 +264,25 @@ choices! {
         NmtNfkcCf = "nmt_nfkc_cf",
         NfkcCf = "nfkc_cf",
         Identity = "identity",
+    }
+}
+
+choices! {
+    /// The values of the option `task`.
+    Task {
+        Classification = "classification",
+        Regression = "regression",
+        Cola = "cola",
+        Sst2 = "sst2",
+        Mrpc = "mrpc",
+        Qqp = "qqp",
+        Stsb = "stsb",
+        Mnli = "mnli",
+        MnliMatched = "mnli_matched",
+        MnliMismatched = "mnli_mismatched",
+        Qnli = "qnli",
+        Rte = "rte",
+        Wnli = "wnli",
+        Hans = "hans",
     }
 }

@@ -1,0 +1,162 @@
+// Scores the predictions in a dataset.
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <utility>
+
+#include "core/status.h"
+#include "dataset/columns.h"
+#include "dataset/numbers.h"
+#include "evaluate/score_cells.h"
+#include "evaluate/scorer.h"
+
+namespace textmill {
+namespace {
+
+using evaluate::ScoreCells;
+
+// The first of the `usual` names that a column has. A pipe cannot be looked at twice.
+absl::StatusOr<std::string> UsualColumn(const Dataset& dataset, const ReadOptions& options,
+                                        std::initializer_list<std::string_view> usual,
+                                        std::string_view otherwise, bool may_be_alone) {
+  if (!dataset.rereadable() && !dataset.paths().empty()) return std::string(otherwise);
+  TEXTMILL_ASSIGN_OR_RETURN(const Strings names, dataset.ColumnNames(options));
+  for (const std::string_view wanted : usual) {
+    if (std::ranges::count(names, FoldedName(wanted), FoldedName) > 0) return std::string(wanted);
+  }
+  // Lines have no header. In a CSV file of one column, the header might be a row.
+  return std::string(may_be_alone && names == Strings{"text"} ? "text" : otherwise);
+}
+
+// Either of the cells may be null.
+absl::Status ReadCells(const Dataset& dataset, const ScoreOptions& options, bool regression,
+                       ScoreCells* labels, ScoreCells* predictions, const Monitor& monitor) {
+  const bool alone = labels == nullptr || predictions == nullptr;
+  std::vector<ColumnRequest> requests;
+  if (labels != nullptr) {
+    std::string column = options.label.value_or("");
+    if (!options.label) {
+      TEXTMILL_ASSIGN_OR_RETURN(
+          column, UsualColumn(dataset, options.read, {"label", "labels"}, "label", alone));
+    }
+    requests.push_back({{column}, regression ? ColumnType::kFloat64 : ColumnType::kText});
+  }
+  const size_t first_prediction = requests.size();
+  if (predictions != nullptr) {
+    Strings columns = options.prediction;
+    if (columns.empty()) {
+      TEXTMILL_ASSIGN_OR_RETURN(
+          columns.emplace_back(),
+          UsualColumn(dataset, options.read, {"logits", "prediction", "predictions"}, "prediction",
+                      alone));
+    }
+    const bool numbers = columns.size() > 1 || (regression && options.read.decimal_comma);
+    for (const std::string& column : columns) {
+      requests.push_back({{column}, numbers ? ColumnType::kFloat64 : ColumnType::kAnyText});
+    }
+  }
+
+  TEXTMILL_ASSIGN_OR_RETURN(const auto reader, dataset.Open(std::move(requests), options.read));
+  for (;;) {
+    TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Table> table, reader->Next());
+    if (!table) return absl::OkStatus();
+    const std::span<const Column> columns = table->columns;
+    if (labels != nullptr) TEXTMILL_RETURN_IF_ERROR(labels->Add(*table, columns.first(1)));
+    if (predictions != nullptr) {
+      TEXTMILL_RETURN_IF_ERROR(predictions->Add(*table, columns.subspan(first_prediction)));
+    }
+    if (monitor && !monitor(reader->progress())) return Interrupted();
+  }
+}
+
+// Taken for classes, scores or probabilities would give figures that mean nothing.
+absl::Status RefuseFractions(const Strings& classes) {
+  for (std::string name : classes) {
+    const std::string written = name;
+    std::ranges::replace(name, ',', '.');
+    if (const std::optional<double> number = ParseFloat64(name);
+        number && *number != std::floor(*number)) {
+      return InvalidArgument(Quote(written), " looks like no class; set the option \"task\" to ",
+                             "\"regression\", or list the \"classes\"");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// As when one side has names and the other ids.
+absl::Status RefuseStrangers(const Strings& classes, const ScoreCells& labels,
+                             const ScoreCells& predictions) {
+  std::vector<bool> is_label(classes.size());
+  for (const int64_t id : labels.ids()) {
+    if (id >= 0) is_label[id] = true;
+  }
+  const auto fits = [&](int64_t id) { return id < 0 || is_label[id]; };
+  if (predictions.ids().empty() || std::ranges::any_of(predictions.ids(), fits)) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("no predicted class, such as ", Quote(classes[predictions.ids()[0]]),
+                         ", occurs as a label; if that is right, list the \"classes\"");
+}
+
+// The value of each class, if all are ids below `count`.
+std::optional<std::vector<int64_t>> ClassesAsIds(const Strings& classes, size_t count) {
+  std::vector<int64_t> ids;
+  for (const std::string& name : classes) {
+    const std::optional<int64_t> id = ParseInt64(name);
+    if (!id || *id < 0 || std::cmp_greater_equal(*id, count)) return std::nullopt;
+    ids.push_back(*id);
+  }
+  return ids;
+}
+
+// Gives the learned classes their final ids, and returns their names unless those are the ids.
+absl::StatusOr<Strings> SettleClasses(ClassMap& map, size_t stated_count, ScoreCells& labels,
+                                      ScoreCells& predictions) {
+  TEXTMILL_RETURN_IF_ERROR(RefuseFractions(map.classes()));
+  // Zeros alone are the first of two classes, and ones alone the second.
+  const bool lone = map.classes().size() == 1 && stated_count == 0;
+  const std::optional<std::vector<int64_t>> ids =
+      ClassesAsIds(map.classes(), lone ? 2 : stated_count);
+  if (!ids) TEXTMILL_RETURN_IF_ERROR(RefuseStrangers(map.classes(), labels, predictions));
+  const std::vector<int64_t> new_ids = ids ? *ids : map.Sort();
+  labels.Renumber(new_ids);
+  predictions.Renumber(new_ids);
+  return ids ? Strings() : map.classes();
+}
+
+}  // namespace
+
+absl::StatusOr<Evaluation> ScoreDataset(const Dataset& predictions,
+                                        const std::optional<Dataset>& gold,
+                                        const ScoreOptions& options, const Monitor& monitor) {
+  TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
+  TEXTMILL_ASSIGN_OR_RETURN(const evaluate::Objective objective,
+                            evaluate::Objective::Of(options.evaluate, options.classes));
+  const bool regression = objective.regression.value_or(false);
+  absl::StatusOr<ClassMap> map =
+      options.classes.empty() ? ClassMap() : ClassMap::Of(options.classes);
+  if (!map.ok()) return At("option \"classes\"", map.status());
+
+  ScoreCells labels("label", regression ? nullptr : &*map, false);
+  ScoreCells predicted("prediction", regression ? nullptr : &*map, true);
+  if (gold) {
+    TEXTMILL_RETURN_IF_ERROR(ReadCells(*gold, options, regression, &labels, nullptr, monitor));
+  }
+  TEXTMILL_RETURN_IF_ERROR(
+      ReadCells(predictions, options, regression, gold ? nullptr : &labels, &predicted, monitor));
+  if (labels.rows() != predicted.rows()) {
+    return InvalidArgument("there are ", labels.rows(), " labels, but ", predicted.rows(),
+                           " predictions");
+  }
+
+  Strings classes = map->classes();
+  if (!regression && map->learning()) {
+    TEXTMILL_ASSIGN_OR_RETURN(classes, SettleClasses(*map, objective.classes, labels, predicted));
+  }
+  TEXTMILL_ASSIGN_OR_RETURN(auto scorer, evaluate::Scorer::Create(options.evaluate, classes));
+  TEXTMILL_RETURN_IF_ERROR(scorer.Add(labels.View(), predicted.View(),
+                                      [&](size_t row) { return predicted.Place(row); }));
+  return std::move(scorer).Finish();
+}
+
+}  // namespace textmill
