@@ -8,6 +8,7 @@ from itertools import product, starmap
 
 import inputs
 from contenders import BUILD, Contender, cpp, program, python
+from evaluate_works import evaluate_works
 from findings_works import findings_works
 from pair_works import pair_works
 from profile_works import profile_works
@@ -239,4 +240,5 @@ def all_works() -> list[Work]:
         *starmap(Work, training_works()),
         *starmap(Work, profile_works()),
         *starmap(Work, findings_works()),
+        *starmap(Work, evaluate_works()),
     ]
