@@ -141,6 +141,20 @@ TEST(EvaluateTest, ScoresEachRowOnce) {
   EXPECT_NEAR(got.samples_per_second.value_or(0) / got.steps_per_second.value_or(1), 5.0 / 3, 1e-2);
 }
 
+TEST(EvaluateTest, RanksScoreNoRowTwice) {
+  int64_t samples = 0;
+  int64_t seen = 0;
+  const auto model = [&](const Batch& batch) {
+    seen += static_cast<int64_t>(batch.rows());
+    return LengthModel(batch);
+  };
+  for (const std::string rank : {"0", "1"}) {
+    samples += Must(Evaluate(model, FiveRows(R"(, "world_size": 2, "rank": )" + rank))).samples;
+  }
+  EXPECT_GT(seen, 5);
+  EXPECT_EQ(samples, 5);
+}
+
 TEST(EvaluateTest, LeavesOutFlaggedRowsAndCountsThem) {
   const Loader loader = LoaderOf("text,y\na,1\nb,x\nc,3\n",
                                  R"({"label": "y", "label_type": "float", "bad_rows": "flag"})");

@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 cmake/install_packages.sh ray
-capi/python/environment.sh
-build/venv/bin/pip install --quiet --no-compile --requirement tests/ray/requirements.txt
-tests/ray/isolated.sh build/venv/bin/pytest --quiet tests/ray "$@"
+examples/torch_environment.sh -m pip install --quiet --no-compile pytest \
+  --requirement tests/ray/requirements.txt --constraint capi/python/requirements.txt
+tests/ray/isolated.sh build/torch/bin/python -m pytest --quiet tests/ray "$@"

@@ -137,12 +137,11 @@ def test_bad_input_is_named(table):
 
 
 def test_torch_batches_are_tensors(table):
-    torch = pytest.importorskip("torch")
     rows = tmr.Preprocessor(TOKENIZER, label="topic").fit_transform(blocks_of(table, 1))
     batch = next(iter(rows.iter_torch_batches(batch_size=32, collate_fn=tmr.Collate(TOKENIZER))))
     expected = next(iter(tm.Loader(table, TOKENIZER, label="topic")))
     for name in ("input_ids", "attention_mask", "labels"):
-        assert torch.equal(batch[name], torch.from_numpy(expected[name]))
+        np.testing.assert_array_equal(batch[name].numpy(), expected[name], strict=True)
 
 
 @pytest.mark.parametrize(("blocks", "options"), [(1, {}), (7, {"test_size": 0.55, "seed": 5})])

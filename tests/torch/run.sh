@@ -3,5 +3,5 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-examples/torch_environment.sh -m pip install --quiet pytest accelerate
+examples/torch_environment.sh -m pip install --quiet pytest
 build/torch/bin/python -m pytest --quiet -W default tests/torch

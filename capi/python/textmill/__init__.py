@@ -5,10 +5,9 @@ from textmill._batch import Batch
 from textmill._cleaner import Cleaner
 from textmill._dataset import Dataset, Progress, Reader
 from textmill._errors import Error, Status
+from textmill._evaluate import evaluate, score, score_dataset
 from textmill._loader import Epoch, Loader
 from textmill._prepare import prepare, stratified_split
-from textmill._evaluate import evaluate, score, score_dataset
-from textmill._loader import Loader, prepare, stratified_split
 from textmill._profile import Profile, profile
 from textmill._tokenizer import Decoder, Tokenizer
 from textmill._training import train

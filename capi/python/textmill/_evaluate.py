@@ -34,15 +34,6 @@ def _to_numbers(given: Any, name: str) -> NDArray[Any]:
     return np.ascontiguousarray(numbers, np.float64 if numbers.dtype.kind == "f" else np.int64)
 
 
-def _loader_handle(loader: Loader) -> _core.Loader:
-    """A loader that streams a table needs that table's Arrow stream anew."""
-    if not isinstance(loader, Loader):
-        raise refusal("loader", "a textmill.Loader", loader)
-    if loader.rows is None and (source := dataset_handle(loader._dataset)) is not loader._source:
-        return _core.Loader.create(source, *loader._arguments, None)
-    return loader._handle
-
-
 def evaluate(
     model: Callable[[Batch], Any],
     loader: Loader,
@@ -57,7 +48,9 @@ def evaluate(
     """
     if not callable(model):
         raise refusal("model", "a function", model)
-    handle = _loader_handle(loader)
+    if not isinstance(loader, Loader):
+        raise refusal("loader", "a textmill.Loader", loader)
+    handle = loader._handle_for_pass()
     batches = itertools.count()
 
     def answer(parts: "_core.BatchParts") -> NDArray[Any]:
