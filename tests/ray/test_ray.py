@@ -18,6 +18,7 @@ from local_ray import start_ray
 
 import textmill as tm
 import textmill.ray as tmr
+from textmill.ray._preprocessor import _to_arrow
 
 SAMPLE = Path(__file__).resolve().parents[2] / "examples/data"
 ROWS = 3000
@@ -106,12 +107,13 @@ def test_a_fitted_preprocessor_pickles_and_gives_the_ids_of_tokenizers(table):
 
 
 def test_columns_are_not_copied(table):
-    preprocessor = tmr.Preprocessor(TOKENIZER, carry="second")
-    before = pa.total_allocated_bytes()
-    rows = preprocessor.transform_batch(table)
-    assert pa.total_allocated_bytes() - before < 1024
-    address = table["second"].chunk(0).buffers()[2].address
-    assert rows["second"].chunk(0).buffers()[2].address == address
+    batch = TOKENIZER.encode_batch(table["text"], padding="none")
+    *_, splits, _, ids = _to_arrow(batch)["input_ids"].chunk(0).buffers()
+    assert splits.address == batch["row_splits"].ctypes.data
+    assert ids.address == batch["input_ids"].ctypes.data
+    rows = tmr.Preprocessor(TOKENIZER, carry="second").transform_batch(table)
+    carried, given = (each["second"].chunk(0).buffers()[2] for each in (rows, table))
+    assert carried.address == given.address
 
 
 def test_an_empty_batch_keeps_its_columns(table):
