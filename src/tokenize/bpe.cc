@@ -43,7 +43,7 @@ class Bpe final : public Model {
   Bpe(const Vocabulary& vocabulary, std::span<const Merge> merges, const BpeSettings& settings)
       : vocabulary_(vocabulary),
         characters_(vocabulary),
-        merger_(merges),
+        merger_(vocabulary, merges),
         settings_(settings),
         fallback_ids_(vocabulary.ByteIds()) {
     for (int byte = 0; byte < 256; ++byte) {
@@ -127,7 +127,7 @@ class SentencePieceBpe final : public Model {
       : vocabulary_(vocabulary),
         kinds_(kinds.begin(), kinds.end()),
         characters_(vocabulary),
-        merger_(MergesOf(scores)),
+        merger_(vocabulary, MergesOf(scores)),
         unknowns_(unknowns),
         byte_ids_(vocabulary.ByteIds()) {
     std::vector<PieceTrie::Entry> symbols;
@@ -141,7 +141,7 @@ class SentencePieceBpe final : public Model {
       if (kinds_[id] != PieceKind::kUnused) continue;
       scratch.tokens.clear();
       AppendSymbols(text, scratch.tokens);
-      merger_.Run(0, scratch, /*fewest=*/2);
+      merger_.RunToHalves(scratch);
       if (scratch.tokens.size() == 2) halves_[id] = {scratch.tokens[0], scratch.tokens[1]};
     }
   }
