@@ -14,7 +14,7 @@ std::string Setting(const std::string& name, const char* otherwise) {
   return value;
 }
 
-Corpus::Corpus() : text_(Must(ReadFile(Setting("ROWS"), size_t{1} << 32))) {
+Corpus::Corpus(const std::string& path) : text_(Must(ReadFile(path, size_t{1} << 32))) {
   for (size_t start = 0, end = 0; (end = text_.find('\n', start)) != std::string::npos;
        start = end + 1) {
     rows_.push_back({text_.data() + start, end - start});

@@ -25,10 +25,10 @@ T Must(absl::StatusOr<T> result) {
 // The value of BENCH_<name>, or `otherwise`. Throws if there is neither.
 std::string Setting(const std::string& name, const char* otherwise = nullptr);
 
-// The lines of the UTF-8 file that BENCH_ROWS names.
+// The lines of a UTF-8 file.
 class Corpus {
  public:
-  Corpus();
+  explicit Corpus(const std::string& path = Setting("ROWS"));
   Corpus(const Corpus&) = delete;
 
   TextColumn rows() const { return rows_; }

@@ -8,6 +8,7 @@ from itertools import product, starmap
 
 import inputs
 from contenders import BUILD, Contender, cpp, program, python
+from diacritics_works import diacritics_works
 from evaluate_works import evaluate_works
 from findings_works import findings_works
 from pair_works import pair_works
@@ -238,6 +239,7 @@ def all_works() -> list[Work]:
         *dataset_works(),
         *starmap(Work, pair_works()),
         *starmap(Work, training_works()),
+        *starmap(Work, diacritics_works()),
         *starmap(Work, profile_works()),
         *starmap(Work, findings_works()),
         *starmap(Work, evaluate_works()),

@@ -4,6 +4,7 @@
 #include "core/json_writer.h"
 #include "split_options.h"
 #include "textmill/chunker.h"
+#include "textmill/diacritics_loader.h"
 #include "textmill/evaluate.h"
 #include "textmill/loader.h"
 #include "textmill/prepare.h"
@@ -32,6 +33,12 @@ void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
   kind("train", sentencepiece::TrainOptions(), "For training a SentencePiece model.");
   kind("evaluate", EvaluateOptions(), "For evaluating a model, or scoring its outputs.");
   kind("score", ScoreOptions(), "For scoring the predictions in a dataset.");
+  kind("diacritics", diacritics::EncoderOptions(), "For the arrays of an Arabic diacritizer.");
+  kind("diacritics_words", diacritics::WordOptions(), "For splitting Arabic text into words.");
+  kind("diacritics_restore", diacritics::RestoreOptions(), "For putting predicted marks on text.");
+  kind("diacritics_score", diacritics::ScoreOptions(), "For scoring predicted marks.");
+  kind("diacritics_loader", diacritics::CorpusOptions(),
+       "For serving an Arabic corpus in batches.");
 }
 
 std::string OptionSchemas() {

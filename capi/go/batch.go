@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -188,26 +189,13 @@ func describe(f *C.textmill_field) Field {
 	return Field{C.GoString(f.name), elementTypes[f.dtype], slices.Clone(shape(f)), C.GoString(f.splits_name)}
 }
 
+// elementTypeOf relies on the types being named as Go's own.
+func elementTypeOf[T Element]() ElementType { return ElementType(reflect.TypeFor[T]().Name()) }
+
 func values[T Element](f *C.textmill_field) ([]T, error) {
-	var fits bool
-	switch held := elementTypes[f.dtype]; any(T(0)).(type) {
-	case uint8:
-		fits = held == Uint8 || held == UTF8
-	case int8:
-		fits = held == Int8
-	case int16:
-		fits = held == Int16
-	case int32:
-		fits = held == Int32
-	case int64:
-		fits = held == Int64
-	case float32:
-		fits = held == Float32
-	case float64:
-		fits = held == Float64
-	}
-	if !fits {
-		return nil, wrongType(f, fmt.Sprintf("%T", T(0)))
+	held, wanted := elementTypes[f.dtype], elementTypeOf[T]()
+	if held != wanted && (held != UTF8 || wanted != Uint8) {
+		return nil, wrongType(f, string(wanted))
 	}
 	return unsafe.Slice((*T)(f.data), f.size), nil
 }

@@ -8,20 +8,26 @@ import (
 	"context"
 	"runtime"
 	"runtime/cgo"
+	"slices"
 	"unsafe"
 
 	"textmill/internal/abi"
 )
 
-// Number is what a [Tensor] can hold.
+// Number is what a [Tensor] can hold for evaluation.
 type Number interface {
 	int32 | int64 | float32 | float64
 }
 
 // Tensor is row-major numbers. With no shape they are a vector.
-type Tensor[T Number] struct {
+type Tensor[T Element] struct {
 	Values []T
 	Shape  []int64
+}
+
+// AnyTensor is a [Tensor] of any type.
+type AnyTensor interface {
+	c(*runtime.Pinner) *C.textmill_tensor
 }
 
 // Evaluation is how well a model's outputs match the labels. A figure that does not apply, or is
@@ -129,16 +135,7 @@ func (t Tensor[T]) c(pinner *runtime.Pinner) *C.textmill_tensor {
 		data: unsafe.Pointer(data), size: C.size_t(len(t.Values)),
 		shape: (*C.int64_t)(shape), rank: C.size_t(len(t.Shape)),
 	}
-	switch any(T(0)).(type) {
-	case int32:
-		tensor.dtype = C.TEXTMILL_INT32
-	case int64:
-		tensor.dtype = C.TEXTMILL_INT64
-	case float32:
-		tensor.dtype = C.TEXTMILL_FLOAT32
-	case float64:
-		tensor.dtype = C.TEXTMILL_FLOAT64
-	}
+	tensor.dtype = C.textmill_dtype(slices.Index(elementTypes[:], elementTypeOf[T]()))
 	return tensor
 }
 

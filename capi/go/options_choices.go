@@ -283,3 +283,83 @@ const (
 	TaskWnli           Task = "wnli"
 	TaskHans           Task = "hans"
 )
+
+// DiacriticsPreset is a value of the option "preset".
+type DiacriticsPreset string
+
+// The values of [DiacriticsPreset].
+const (
+	DiacriticsPresetD2 DiacriticsPreset = "d2"
+)
+
+// Spelling is a value of the option "spelling".
+type Spelling string
+
+// The values of [Spelling].
+const (
+	SpellingRepaired Spelling = "repaired"
+	SpellingLiteral  Spelling = "literal"
+)
+
+// BadMarks is a value of the option "bad_marks".
+type BadMarks string
+
+// The values of [BadMarks].
+const (
+	BadMarksRepair BadMarks = "repair"
+	BadMarksError  BadMarks = "error"
+)
+
+// Layout is a value of the option "layout".
+type Layout string
+
+// The values of [Layout].
+const (
+	LayoutWords Layout = "words"
+	LayoutFlat  Layout = "flat"
+)
+
+// Overflow is a value of the option "overflow".
+type Overflow string
+
+// The values of [Overflow].
+const (
+	OverflowSplit Overflow = "split"
+	OverflowCut   Overflow = "cut"
+)
+
+// DiacriticsPadding is a value of the option "padding".
+type DiacriticsPadding string
+
+// The values of [DiacriticsPadding].
+const (
+	DiacriticsPaddingFixed   DiacriticsPadding = "fixed"
+	DiacriticsPaddingLongest DiacriticsPadding = "longest"
+)
+
+// Vote is a value of the option "vote".
+type Vote string
+
+// The values of [Vote].
+const (
+	VoteClasses Vote = "classes"
+	VoteHeads   Vote = "heads"
+)
+
+// DiacriticsScoreStyle is a value of the option "style".
+type DiacriticsScoreStyle string
+
+// The values of [DiacriticsScoreStyle].
+const (
+	DiacriticsScoreStyleFadel   DiacriticsScoreStyle = "fadel"
+	DiacriticsScoreStyleZitouni DiacriticsScoreStyle = "zitouni"
+)
+
+// Generator is a value of the option "generator".
+type Generator string
+
+// The values of [Generator].
+const (
+	GeneratorNumpy  Generator = "numpy"
+	GeneratorPython Generator = "python"
+)

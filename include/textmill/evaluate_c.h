@@ -9,14 +9,7 @@
 extern "C" {
 #endif
 
-/* Borrowed, row-major numbers: int32, int64, float32 or float64. Rank 0 stands for a vector. */
-typedef struct textmill_tensor {
-  const void* data;
-  size_t size; /* In elements. */
-  const int64_t* shape;
-  size_t rank;
-  textmill_dtype dtype;
-} textmill_tensor;
+/* The tensors here hold int32, int64, float32 or float64. Rank 0 stands for a vector. */
 
 /* Where a model leaves its answer. It lasts for one call of the model. Threads: one. */
 typedef struct textmill_logits textmill_logits;

@@ -160,6 +160,15 @@ typedef struct textmill_field {
   textmill_dtype dtype;
 } textmill_field;
 
+/* Borrowed numbers, contiguous and row-major. */
+typedef struct textmill_tensor {
+  const void* data;
+  size_t size; /* In elements. */
+  const int64_t* shape;
+  size_t rank;
+  textmill_dtype dtype;
+} textmill_tensor;
+
 /* How often something happened while the batch was made, such as "rows_cut". */
 typedef struct textmill_counter {
   const char* name;

@@ -39,6 +39,11 @@ void CopyRanges(const char* elements, size_t width, std::span<const RowRange> ra
 
 }  // namespace
 
+std::string TemporaryFolder() {
+  const char* folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+}
+
 StoredArray StoredArray::Viewing(const Field& field) {
   StoredArray array(field.dtype);
   array.size_ = static_cast<int64_t>(field.size());

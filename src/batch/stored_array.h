@@ -17,6 +17,9 @@
 
 namespace textmill {
 
+// $TMPDIR, or /tmp.
+std::string TemporaryFolder();
+
 // A flat array in memory or in a file. Threads may read, and overwrite different parts, at once.
 class StoredArray {
  public:

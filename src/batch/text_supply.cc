@@ -22,11 +22,6 @@ constexpr int64_t kLargestArrayInMemory = int64_t{128} << 20;
 // A larger array of a prepared folder is mapped, so that processes share its pages.
 constexpr int64_t kLargestArrayLoaded = int64_t{16} << 20;
 
-std::string TemporaryFolder() {
-  const char* folder = std::getenv("TMPDIR");
-  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
-}
-
 bool IsFolder(const Dataset& dataset) {
   std::error_code unknown;
   return dataset.paths().size() == 1 && dataset.paths()[0] != "-" &&

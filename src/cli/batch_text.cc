@@ -29,23 +29,38 @@ std::string FloatJson(float value) {
   return {text, std::to_chars(text, std::end(text), value).ptr};
 }
 
-std::string ElementJson(const Field& field, size_t index) {
-  switch (field.dtype) {
-    case DType::kInt8:
-      return std::to_string(field.values<int8_t>()[index]);
-    case DType::kInt16:
-      return std::to_string(field.values<int16_t>()[index]);
-    case DType::kInt32:
-      return std::to_string(field.values<int32_t>()[index]);
-    case DType::kInt64:
-      return std::to_string(field.values<int64_t>()[index]);
-    case DType::kFloat32:
-      return FloatJson(field.values<float>()[index]);
-    case DType::kFloat64:
-      return JsonWriter().Value(field.values<double>()[index]).Finish();
-    default:
-      return std::to_string(static_cast<const uint8_t*>(field.data.get())[index]);
+// Items [begin, end) along `axis`, counted through all the axes before it, between commas.
+template <class T>
+void AppendItemsOf(const Field& field, size_t axis, size_t begin, size_t end, std::string& out) {
+  const T* const values = static_cast<const T*>(field.data.get());
+  for (size_t index = begin; index < end; ++index) {
+    if (index != begin) out += ',';
+    if (axis + 1 != field.rank) {
+      const size_t width = field.shape[axis + 1];
+      out += '[';
+      AppendItemsOf<T>(field, axis + 1, index * width, (index + 1) * width, out);
+      out += ']';
+    } else if constexpr (std::is_same_v<T, float>) {
+      out += FloatJson(values[index]);
+    } else if constexpr (std::is_same_v<T, double>) {
+      out += JsonWriter().Value(values[index]).Finish();
+    } else {
+      char digits[24];
+      const char* const last = std::to_chars(digits, std::end(digits), values[index]).ptr;
+      for (const char* digit = digits; digit != last; ++digit) out += *digit;
+    }
   }
+}
+
+std::string ItemJson(const Field& field, size_t axis, size_t index) {
+  // In the order of DType.
+  constexpr std::array kAppend = {AppendItemsOf<uint8_t>, AppendItemsOf<uint8_t>,
+                                  AppendItemsOf<int32_t>, AppendItemsOf<int64_t>,
+                                  AppendItemsOf<float>,   AppendItemsOf<double>,
+                                  AppendItemsOf<int8_t>,  AppendItemsOf<int16_t>};
+  std::string json;
+  kAppend[static_cast<size_t>(field.dtype)](field, axis, index, index + 1, json);
+  return json;
 }
 
 std::string ListJson(const Strings& items) {
@@ -55,17 +70,9 @@ std::string ListJson(const Strings& items) {
   return json.EndArray().Finish();
 }
 
-// Items [begin, end) along `axis`, counted through all the axes before it.
 Strings Items(const Field& field, size_t axis, size_t begin, size_t end) {
   Strings items;
-  for (size_t index = begin; index < end; ++index) {
-    if (axis + 1 == field.rank) {
-      items.push_back(ElementJson(field, index));
-    } else {
-      const size_t width = field.shape[axis + 1];
-      items.push_back(ListJson(Items(field, axis + 1, index * width, (index + 1) * width)));
-    }
-  }
+  for (size_t index = begin; index < end; ++index) items.push_back(ItemJson(field, axis, index));
   return items;
 }
 
@@ -82,7 +89,7 @@ Strings RowItems(const Batch& batch, const Field& field, size_t row) {
     const std::span<const int64_t> splits = batch.Values<int64_t>(field.splits);
     return Items(field, 0, splits[row], splits[row + 1]);
   }
-  if (field.rank == 1) return {ElementJson(field, row)};
+  if (field.rank == 1) return {ItemJson(field, 0, row)};
   return Items(field, 1, row * field.shape[1], (row + 1) * field.shape[1]);
 }
 

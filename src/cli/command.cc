@@ -34,6 +34,10 @@ constexpr Entry kSubcommands[] = {
     {"chunk", "Cut documents into chunks that fit a token budget.", MakeChunk},
     {"score", "Score a file of predictions against the true labels.", MakeScore},
     {"train", "Train a SentencePiece model.", MakeTrain},
+    {"diacritics encode", "Turn Arabic lines into a diacritizer's arrays.", MakeDiacriticsEncode},
+    {"diacritics strip", "Take the marks off Arabic lines.", MakeDiacriticsStrip},
+    {"diacritics restore", "Put predicted marks on Arabic lines.", MakeDiacriticsRestore},
+    {"diacritics score", "Give the DER, WER and SER of predicted marks.", MakeDiacriticsScore},
     {"options", "List every option of the library.", MakeOptions},
 };
 

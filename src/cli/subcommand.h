@@ -26,6 +26,10 @@ std::unique_ptr<Subcommand> MakeDecode();
 std::unique_ptr<Subcommand> MakeChunk();
 std::unique_ptr<Subcommand> MakeProfile();
 std::unique_ptr<Subcommand> MakeScore();
+std::unique_ptr<Subcommand> MakeDiacriticsEncode();
+std::unique_ptr<Subcommand> MakeDiacriticsStrip();
+std::unique_ptr<Subcommand> MakeDiacriticsRestore();
+std::unique_ptr<Subcommand> MakeDiacriticsScore();
 std::unique_ptr<Subcommand> MakeTrain();
 std::unique_ptr<Subcommand> MakeOptions();
 

@@ -202,8 +202,11 @@ class CachingEngine final : public Engine {
     const size_t start = window_.size + (marker != 0);
     std::memcpy(window_.bytes + start, text.data(), text.size());
     window_.size = start + text.size();
-    segments_.push_back(
-        {static_cast<uint32_t>(window_.size), static_cast<uint32_t>(begin - start)});
+    // Member by member: a whole Segment would be built on the stack, and stall on being read back.
+    segments_.resize(segments_.size() + 1);
+    Segment& segment = segments_.back() = {};
+    segment.end = static_cast<uint32_t>(window_.size);
+    segment.shift = static_cast<uint32_t>(begin - start);
   }
 
   // Encodes the window and empties it. Returns how many of its bytes were encoded.

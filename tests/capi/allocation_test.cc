@@ -80,6 +80,27 @@ TEST(CAllocationTest, RunningOutOfMemoryIsAnError) {
   });
 }
 
+TEST(CAllocationTest, RunningOutOfMemoryOverDiacriticsIsAnError) {
+  const auto tokenizer = SampleTokenizer();
+  const textmill_text rows[] = {Text("\u0643\u064E\u062A")};
+  const textmill_texts lines = Refs(rows);
+  FailEachAllocation([&] {
+    const auto encoder = Make<textmill_diacritics_encoder>(textmill_diacritics_encoder_create,
+                                                           tokenizer.get(), kDefaults);
+    const auto batch =
+        Make<textmill_batch>(textmill_diacritics_encode, encoder.get(), &lines, nullptr);
+    const textmill_field& labels = FieldOf(batch, "labels");
+    const textmill_tensor classes = {labels.data, labels.size, labels.shape, labels.rank,
+                                     labels.dtype};
+    const auto restored = Make<textmill_batch>(textmill_diacritics_restore, encoder.get(), &lines,
+                                               &classes, nullptr, kDefaults, nullptr);
+    EXPECT_EQ(FieldOf(restored, "text").size, rows[0].size);
+    auto scores =
+        Call<textmill_string>(textmill_diacritics_score, &lines, &lines, kDefaults, nullptr);
+    textmill_string_free(&scores);
+  });
+}
+
 TEST(CAllocationTest, RunningOutOfMemoryInPrepareIsAnErrorAndKeepsEarlierOutput) {
   const TempDir parent;
   const std::string folder = parent.Path("set");

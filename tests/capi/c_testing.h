@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/testing.h"
+#include "textmill/diacritics_c.h"
 #include "textmill/textmill.h"
 
 namespace textmill {
@@ -20,6 +21,9 @@ struct Freer {
   void operator()(textmill_encoder* encoder) const { textmill_encoder_free(encoder); }
   void operator()(textmill_chunker* chunker) const { textmill_chunker_free(chunker); }
   void operator()(textmill_cleaner* cleaner) const { textmill_cleaner_free(cleaner); }
+  void operator()(textmill_diacritics_encoder* encoder) const {
+    textmill_diacritics_encoder_free(encoder);
+  }
   void operator()(textmill_dataset* dataset) const { textmill_dataset_free(dataset); }
   void operator()(textmill_reader* reader) const { textmill_reader_free(reader); }
   void operator()(textmill_loader* loader) const { textmill_loader_free(loader); }

@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "capi/c_testing.h"
+#include "textmill/diacritics_c.h"
 
 namespace textmill {
 namespace {
@@ -57,6 +58,10 @@ TEST(CNullArgumentsTest, AreErrorsThatLeaveNothingToFree) {
       textmill_reader_open, textmill_reader_next, textmill_reader_progress, textmill_loader_create,
       textmill_loader_info, textmill_loader_start, textmill_epoch_next, textmill_prepare,
       textmill_stratified_split, textmill_chunker_create, textmill_chunk_batch);
+  ExpectAllToRefuse(textmill_diacritics_strip, textmill_diacritics_split_words,
+                    textmill_diacritics_encoder_create, textmill_diacritics_encoder_options,
+                    textmill_diacritics_encode, textmill_diacritics_restore,
+                    textmill_diacritics_score, textmill_diacritics_loader_create);
   EXPECT_EQ(textmill_option_schemas(nullptr, nullptr), TEXTMILL_INVALID_ARGUMENT);
   EXPECT_EQ(textmill_batch_view(nullptr), nullptr);
 }

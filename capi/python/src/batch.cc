@@ -49,10 +49,12 @@ nb::tuple ToArrow(const TextField& texts, nb::handle /*requested_schema*/) {
   return nb::make_tuple(schema, array);
 }
 
+// In the order of textmill_dtype.
+constexpr nb::dlpack::dtype kTypes[] = {
+    nb::dtype<uint8_t>(), nb::dtype<uint8_t>(), nb::dtype<int32_t>(), nb::dtype<int64_t>(),
+    nb::dtype<float>(),   nb::dtype<double>(),  nb::dtype<int8_t>(),  nb::dtype<int16_t>()};
+
 nb::object ToArray(const textmill_field& field, nb::handle batch) {
-  constexpr nb::dlpack::dtype kTypes[] = {
-      nb::dtype<uint8_t>(), nb::dtype<uint8_t>(), nb::dtype<int32_t>(), nb::dtype<int64_t>(),
-      nb::dtype<float>(),   nb::dtype<double>(),  nb::dtype<int8_t>(),  nb::dtype<int16_t>()};
   const std::vector<size_t> shape(field.shape, field.shape + field.rank);
   const nb::object array = nb::ndarray<nb::numpy>(field.data, field.rank, shape.data(), batch,
                                                   nullptr, kTypes[field.dtype])
@@ -62,6 +64,12 @@ nb::object ToArray(const textmill_field& field, nb::handle batch) {
 }
 
 }  // namespace
+
+textmill_tensor TensorOf(const Numbers& numbers) {
+  const auto* found = std::find(kTypes + TEXTMILL_UINT8, std::end(kTypes), numbers.dtype());
+  const auto dtype = static_cast<textmill_dtype>(found == std::end(kTypes) ? 0 : found - kTypes);
+  return {numbers.data(), numbers.size(), numbers.shape_ptr(), numbers.ndim(), dtype};
+}
 
 nb::object Unpack(Batch batch) {
   if (batch.get() == nullptr) return nb::none();

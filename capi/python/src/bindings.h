@@ -10,6 +10,7 @@ namespace textmill::python {
 void BindBatch(nb::module_& module);
 void BindCleaner(nb::module_& module);
 void BindDataset(nb::module_& module);
+void BindDiacritics(nb::module_& module);
 void BindEncoder(nb::module_& module);
 void BindEvaluate(nb::module_& module);
 void BindParquet(nb::module_& module);
@@ -19,6 +20,11 @@ void BindTokenizer(nb::module_& module);
 // These datasets read Parquet and Arrow IPC through pyarrow.
 Dataset FromPaths(const nb::tuple& given);
 Dataset FromBytes(const nb::bytes& bytes, const nb::bytes& name);
+
+using Numbers = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
+
+// A type that the C ABI lacks becomes TEXTMILL_UTF8, which no function takes.
+textmill_tensor TensorOf(const Numbers& numbers);
 
 // The tuple (rows, fields, counters), whose fields share the batch's memory. None for no batch.
 nb::object Unpack(Batch batch);

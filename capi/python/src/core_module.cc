@@ -12,6 +12,7 @@ NB_MODULE(_core, module) {
   BindEncoder(module);
   BindDataset(module);
   BindEvaluate(module);
+  BindDiacritics(module);
   BindParquet(module);
   BindProfile(module);
 }

@@ -6,18 +6,6 @@
 namespace textmill::python {
 namespace {
 
-using Numbers = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
-
-textmill_tensor TensorOf(const Numbers& numbers) {
-  const nb::dlpack::dtype type = numbers.dtype();
-  const textmill_dtype dtype = type == nb::dtype<int32_t>()   ? TEXTMILL_INT32
-                               : type == nb::dtype<int64_t>() ? TEXTMILL_INT64
-                               : type == nb::dtype<float>()   ? TEXTMILL_FLOAT32
-                               : type == nb::dtype<double>()  ? TEXTMILL_FLOAT64
-                                                              : TEXTMILL_UINT8;
-  return {numbers.data(), numbers.size(), numbers.shape_ptr(), numbers.ndim(), dtype};
-}
-
 // Calls a Python model from inside a Call(), and keeps what it raises.
 struct PythonModel {
   static textmill_status Run(void* context, textmill_batch* given, textmill_logits* logits,

@@ -11,8 +11,8 @@ from textmill._batch import Batch
 from textmill.options import CleanOptions, Preset
 
 
-def _column_like(given: Any, cleaned: Batch) -> Any:
-    """The cleaned text in the kind of container that `given` is."""
+def column_like(given: Any, cleaned: Batch) -> Any:
+    """The text of a batch in the kind of container that `given` is."""
     text = cleaned.arrow()
     if is_from("pyarrow", given, "Array"):
         return sys.modules["pyarrow"].array(text)
@@ -60,7 +60,7 @@ class Cleaner:
     def clean_batch(self, texts: Texts) -> Any: ...
     def clean_batch(self, texts: Texts) -> Any:
         """Cleans many texts. A list gives a list; a pyarrow, pandas or polars column, its like."""
-        return _column_like(texts, self.clean_to_batch(texts))
+        return column_like(texts, self.clean_to_batch(texts))
 
     def clean_to_batch(self, texts: Texts) -> Batch:
         """As `clean_batch`, but gives the field "text" with the counters and any alignment."""

@@ -33,6 +33,15 @@ ModelType: TypeAlias = Literal["unigram", "bpe", "word", "char"]
 Normalization: TypeAlias = Literal["nmt_nfkc", "nfkc", "nmt_nfkc_cf", "nfkc_cf", "identity"]
 Task: TypeAlias = Literal["classification", "regression", "cola", "sst2", "mrpc", "qqp", "stsb",
         "mnli", "mnli_matched", "mnli_mismatched", "qnli", "rte", "wnli", "hans"]
+DiacriticsPreset: TypeAlias = Literal["d2"]
+Spelling: TypeAlias = Literal["repaired", "literal"]
+BadMarks: TypeAlias = Literal["repair", "error"]
+Layout: TypeAlias = Literal["words", "flat"]
+Overflow: TypeAlias = Literal["split", "cut"]
+DiacriticsPadding: TypeAlias = Literal["fixed", "longest"]
+Vote: TypeAlias = Literal["classes", "heads"]
+DiacriticsScoreStyle: TypeAlias = Literal["fadel", "zitouni"]
+Generator: TypeAlias = Literal["numpy", "python"]
 
 
 class TokenizerOptions(TypedDict, total=False):
@@ -768,3 +777,190 @@ class ScoreOptions(TypedDict, total=False):
     decimal_comma: bool
     skip_lines: int
     max_row_bytes: int
+
+
+class DiacriticsOptions(TypedDict, total=False):
+    """The options of the kind "diacritics".
+
+    preset: Behave as the code of the D2 and D3 models does. Other options override it.
+    spelling: Fold presentation forms and pass over tatweel and other signs, or take each character
+        as it stands. By default repaired; with d2, literal.
+    bad_marks: Repair and count, or refuse, marks that repeat, clash or have no letter. Default:
+        "repair".
+    layout: A row is words x letters, or one run of characters with spaces between words. Default:
+        "words".
+    max_words: The most words in a row. By default 20; in the flat layout, no limit.
+    max_letters: The most letters in a word. By default 13; in the flat layout, no limit.
+    max_tokens: The most subword ids in a row, with the start and end ids. By default no limit; with
+        d2, 64.
+    max_characters: The most characters in a row of the flat layout. By default 256.
+    stride: Words from the start of one window to that of the next. By default windows do not
+        overlap.
+    min_words: Leave out a line's last windows if they are shorter than this and add no word.
+        Default: 1.
+    overflow: Split long lines and words, or cut each array at its size and make windows only with a
+        stride. By default split; with d2, cut.
+    padding: Pad each axis to its limit, if it has one, or to the longest in the batch. Default:
+        "fixed".
+    outputs: The arrays to give, of subword_ids, subword_lengths, char_ids, labels, head_labels and
+        decoder_input. By default all.
+    narrow: Give int32 subwords, int16 char_ids and int8 for the rest, in place of int64. Default:
+        False.
+    decoder_signal: Fill decoder_input, or leave it zero. By default filled; with d2, zero.
+    whole_word_endings: Take the ending that decoder_input passes on from the whole word, not from
+        its first max_letters - 2 letters. On, except with d2.
+    letters: Another table of char_ids: for each id, its characters.
+    unknown_letter_id: The id of a character that the table lacks. Default: 1.
+    pad_letter_id: What pads char_ids. Default: 0.
+    classes: Another table of labels: for each class, its marks in any order, or a name such as
+        <pad>.
+    pad_label: What pads labels, and stands for marks that the table lacks. Default: -100.
+    pad_id: What pads subword_ids. By default the model's padding id, else its end id.
+    vote: In restoring, windows vote on whole classes, or on each of the three heads. By default
+        classes; with d2, heads.
+    join_words: Restore to words between single spaces, with marks on any character. Off, except
+        with d2.
+    threads: Threads to work on; 0 means one for each core. Results do not depend on it. Default: 1.
+    """
+
+    preset: DiacriticsPreset | None
+    spelling: Spelling | None
+    bad_marks: BadMarks
+    layout: Layout
+    max_words: int | None
+    max_letters: int | None
+    max_tokens: int | None
+    max_characters: int | None
+    stride: int | None
+    min_words: int
+    overflow: Overflow | None
+    padding: DiacriticsPadding
+    outputs: Collection[str | int] | int
+    narrow: bool
+    decoder_signal: bool | None
+    whole_word_endings: bool | None
+    letters: Collection[str | int] | int
+    unknown_letter_id: int
+    pad_letter_id: int
+    classes: Collection[str | int] | int
+    pad_label: int
+    pad_id: int | None
+    vote: Vote | None
+    join_words: bool | None
+    threads: int
+
+
+class DiacriticsWordsOptions(TypedDict, total=False):
+    """The options of the kind "diacritics_words".
+
+    preset: Behave as the code of the D2 and D3 models does. Other options override it.
+    spelling: Fold presentation forms and pass over tatweel and other signs, or take each character
+        as it stands. By default repaired; with d2, literal.
+    offset_unit: What offsets count. Default: "characters".
+    """
+
+    preset: DiacriticsPreset | None
+    spelling: Spelling | None
+    offset_unit: OffsetUnit
+
+
+class DiacriticsRestoreOptions(TypedDict, total=False):
+    """The options of the kind "diacritics_restore".
+
+    keep_marks: Leave the letters that have marks as they are. Otherwise all marks are replaced.
+        Default: False.
+    case_endings: Mark the last letter of each word too. Default: True.
+    """
+
+    keep_marks: bool
+    case_endings: bool
+
+
+class DiacriticsScoreOptions(TypedDict, total=False):
+    """The options of the kind "diacritics_score".
+
+    preset: Behave as the code of the D2 and D3 models does. Other options override it.
+    spelling: Fold presentation forms and pass over tatweel and other signs, or take each character
+        as it stands. By default repaired; with d2, literal.
+    style: Score the 36 Arabic letters, or all characters but white space. Default: "fadel".
+    unify_fathatan: Take fathatan before and after a final alef as one spelling of a case ending.
+        Default: False.
+    """
+
+    preset: DiacriticsPreset | None
+    spelling: Spelling | None
+    style: DiacriticsScoreStyle
+    unify_fathatan: bool
+
+
+class DiacriticsLoaderOptions(TypedDict, total=False):
+    """The options of the kind "diacritics_loader".
+
+    format: The file format. By default the file's extension says.
+    header: Whether the first row of a CSV or TSV file names the columns. Default: True.
+    encoding: The encoding of files with no byte-order mark, such as windows-1252. By default UTF-8.
+    invalid_utf8: Refuse bytes that are not valid text, or replace each with U+FFFD. Default:
+        "error".
+    delimiter: The character between the fields of a CSV or TSV file, or "tab". By default the first
+        rows say.
+    quoting: Whether double quotes enclose fields or are plain text. By default they enclose fields,
+        except that between tabs the way the file uses them says.
+    decimal_comma: Whether the numbers in a CSV or TSV file are written as 0,5 for 0.5. Default:
+        False.
+    skip_lines: Lines to pass over at the start of each file, such as a title above the header.
+        Default: 0.
+    max_row_bytes: The size of the longest row that a file may have. A longer one is an error.
+        Default: 33554432.
+    text: The text columns, by name or by position from 1. Several are joined. By default the only
+        column, or the one called "text".
+    text_separator: What goes between joined text columns. Default: " ".
+    bad_rows: Stop at a row that cannot be read, leave it out, or keep it empty and flag it. Such
+        rows are counted. Default: "error".
+    shuffle: Give the rows in random order, a new one each epoch. Default: False.
+    seed: The seed of every shuffle and sample. Default: 1234.
+    sample_fraction: Use this fraction of the rows, drawn once at random. Default: 1.
+    generator: Draw as NumPy's RandomState does, or as Python's random module. Default: "numpy".
+    chain_shuffles: Shuffle each epoch's order from the one before, as repeated calls of a
+        generator's shuffle do. Default: False.
+    shuffle_window: Shuffle blocks of neighbouring rows, and then this many rows at a time, which
+        takes no memory and suits a disk; 0 means all rows at once. By default 4194304 if there are
+        over 16777216 rows.
+    batch_size: The most rows in a batch. By default 32, or no limit with max_batch_tokens.
+    max_batch_tokens: The most tokens in a batch. A row that has more goes alone.
+    token_limit: What max_batch_tokens limits: rows times the longest row, which is the default for
+        padded rows; the sum of the rows; or that sum before the last row.
+    group_by_length: Put rows of like length together, among 100 batches at a time, to save padding.
+        Default: False.
+    drop_last: Leave out an epoch's last step unless each rank has a full batch in it, and count its
+        rows as rows_dropped. Default: False.
+    rank: Which process this is, from 0. Default: 0.
+    world_size: How many processes share each epoch. All take the same number of steps. Default: 1.
+    prefetch: Keep this many batches ready, made by a thread in the background. Default: 0.
+    """
+
+    format: Format | None
+    header: bool
+    encoding: str | int | None
+    invalid_utf8: InvalidUtf8
+    delimiter: str | int | None
+    quoting: bool | None
+    decimal_comma: bool
+    skip_lines: int
+    max_row_bytes: int
+    text: Collection[str | int] | int
+    text_separator: str | int
+    bad_rows: BadRows
+    shuffle: bool
+    seed: int
+    sample_fraction: float
+    generator: Generator
+    chain_shuffles: bool
+    shuffle_window: int | None
+    batch_size: int | None
+    max_batch_tokens: int | None
+    token_limit: TokenLimit | None
+    group_by_length: bool
+    drop_last: bool
+    rank: int
+    world_size: int
+    prefetch: int

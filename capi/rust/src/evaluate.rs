@@ -1,7 +1,6 @@
 use std::any::Any;
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_void;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
@@ -10,14 +9,8 @@ use serde::Deserialize;
 use crate::handle::{Handle, output};
 use crate::monitor::{go_on, monitored};
 use crate::options::{EvaluateOptions, ScoreOptions};
+use crate::tensor::{RawTensor, Tensor};
 use crate::{Batch, Dataset, Element, Error, Loader, Progress, Result, ffi};
-
-/// Row-major `i32`, `i64`, `f32` or `f64`, owned or borrowed.
-#[derive(Clone, Debug)]
-pub struct Tensor<'a, T: Element> {
-    values: Cow<'a, [T]>,
-    shape: Vec<i64>,
-}
 
 /// How well a model's outputs match the labels. A figure that does not apply, or is not defined,
 /// is `None`.
@@ -100,28 +93,6 @@ pub struct ClassScore {
     pub support: u64,
     /// The rows that have it as their prediction.
     pub predicted: u64,
-}
-
-impl<'a, T: Element> Tensor<'a, T> {
-    /// A class id or a number for each row.
-    pub fn vector(values: impl Into<Cow<'a, [T]>>) -> Self {
-        Self { values: values.into(), shape: Vec::new() }
-    }
-
-    /// Logits. Whatever takes them checks that there are `rows * columns`.
-    pub fn matrix(values: impl Into<Cow<'a, [T]>>, rows: usize, columns: usize) -> Self {
-        Self { values: values.into(), shape: vec![rows as i64, columns as i64] }
-    }
-
-    fn raw(&self) -> RawTensor {
-        RawTensor {
-            data: self.values.as_ptr().cast(),
-            size: self.values.len(),
-            shape: self.shape.as_ptr(),
-            rank: self.shape.len(),
-            dtype: T::DTYPES[0] as c_int,
-        }
-    }
 }
 
 /// Calls `model` with each batch of epoch 0. Its error or panic ends the run and goes on from here.
@@ -228,15 +199,6 @@ unsafe extern "C" fn run_model(
         context.panic = Some(panic);
         CANCELLED
     })
-}
-
-#[repr(C)]
-struct RawTensor {
-    data: *const c_void,
-    size: usize,
-    shape: *const i64,
-    rank: usize,
-    dtype: c_int,
 }
 
 #[repr(C)]

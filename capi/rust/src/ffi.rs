@@ -145,10 +145,11 @@ pub struct RowDetails<'a> {
 macro_rules! fallible {
     ($(fn $name:ident($($parameter:ident: $type:ty),* $(,)?) -> $out:ty;)*) => {
         unsafe extern "C" {
-            $(pub fn $name($($parameter: $type,)* out: *mut $out, error: *mut Error) -> Status;)*
+            $(pub(crate) fn $name($($parameter: $type,)* out: *mut $out, error: *mut Error) -> Status;)*
         }
     };
 }
+pub(crate) use fallible;
 
 fallible! {
     fn textmill_option_schemas() -> Owned;

@@ -25,6 +25,7 @@ mod chunker;
 mod cleaner;
 mod dataset;
 mod decoder;
+pub mod diacritics;
 mod encoder;
 mod error;
 mod evaluate;
@@ -38,6 +39,7 @@ mod profile;
 #[cfg(feature = "sentencepiece")]
 pub mod sentencepiece;
 mod split;
+mod tensor;
 mod texts;
 mod tokenizer;
 
@@ -49,7 +51,7 @@ pub use decoder::Decoder;
 pub use encoder::{Encoder, Rows};
 pub use error::{Error, ErrorKind, Result};
 pub use evaluate::{
-    ClassScore, Evaluation, Tensor, evaluate, evaluate_monitored, score, score_dataset,
+    ClassScore, Evaluation, evaluate, evaluate_monitored, score, score_dataset,
     score_dataset_monitored,
 };
 pub use ffi::{ArrowArray, ArrowArrayStream, ArrowSchema, DLManagedTensor};
@@ -58,6 +60,7 @@ pub use monitor::Progress;
 pub use prepare::{PrepareSummary, SplitSummary, prepare, prepare_monitored};
 pub use profile::{Profile, ProfileExtras};
 pub use split::stratified_split;
+pub use tensor::Tensor;
 pub use texts::Texts;
 pub use tokenizer::{Tokenizer, TokenizerInfo};
 

@@ -4,6 +4,7 @@
 #[cfg(feature = "arrow")]
 mod arrow;
 mod dataset;
+mod diacritics;
 mod encoder;
 mod evaluate;
 mod exchange;

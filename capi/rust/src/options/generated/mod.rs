@@ -3,6 +3,11 @@
 mod chunk;
 mod clean;
 mod decode;
+mod diacritics;
+mod diacritics_loader;
+mod diacritics_restore;
+mod diacritics_score;
+mod diacritics_words;
 mod encode;
 mod evaluate;
 mod loader;
@@ -19,6 +24,11 @@ mod train;
 pub use chunk::*;
 pub use clean::*;
 pub use decode::*;
+pub use diacritics::*;
+pub use diacritics_loader::*;
+pub use diacritics_restore::*;
+pub use diacritics_score::*;
+pub use diacritics_words::*;
 pub use encode::*;
 pub use evaluate::*;
 pub use loader::*;
@@ -284,5 +294,76 @@ choices! {
         Rte = "rte",
         Wnli = "wnli",
         Hans = "hans",
+    }
+}
+
+choices! {
+    /// The values of the option `preset`.
+    DiacriticsPreset {
+        D2 = "d2",
+    }
+}
+
+choices! {
+    /// The values of the option `spelling`.
+    Spelling {
+        Repaired = "repaired",
+        Literal = "literal",
+    }
+}
+
+choices! {
+    /// The values of the option `bad_marks`.
+    BadMarks {
+        Repair = "repair",
+        Error = "error",
+    }
+}
+
+choices! {
+    /// The values of the option `layout`.
+    Layout {
+        Words = "words",
+        Flat = "flat",
+    }
+}
+
+choices! {
+    /// The values of the option `overflow`.
+    Overflow {
+        Split = "split",
+        Cut = "cut",
+    }
+}
+
+choices! {
+    /// The values of the option `padding`.
+    DiacriticsPadding {
+        Fixed = "fixed",
+        Longest = "longest",
+    }
+}
+
+choices! {
+    /// The values of the option `vote`.
+    Vote {
+        Classes = "classes",
+        Heads = "heads",
+    }
+}
+
+choices! {
+    /// The values of the option `style`.
+    DiacriticsScoreStyle {
+        Fadel = "fadel",
+        Zitouni = "zitouni",
+    }
+}
+
+choices! {
+    /// The values of the option `generator`.
+    Generator {
+        Numpy = "numpy",
+        Python = "python",
     }
 }

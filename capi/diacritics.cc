@@ -1,0 +1,136 @@
+#include "textmill/diacritics.h"
+
+#include "batch.h"
+#include "boundary.h"
+#include "handles.h"
+#include "textmill/diacritics_c.h"
+#include "textmill/diacritics_loader.h"
+#include "textmill/diacritics_score.h"
+#include "texts.h"
+
+using namespace textmill;
+using namespace textmill::capi;
+
+struct textmill_diacritics_encoder {
+  diacritics::Encoder value;
+};
+
+namespace {
+
+absl::StatusOr<diacritics::TensorView> CheckTensor(const textmill_tensor& tensor,
+                                                   std::string_view argument) {
+  if (tensor.data == nullptr && tensor.size != 0) return Missing(Concat(argument, "->data"));
+  TEXTMILL_ASSIGN_OR_RETURN(const std::span shape,
+                            CheckedSpan(tensor.shape, tensor.rank, Concat(argument, "->shape")));
+  if (tensor.dtype < TEXTMILL_UINT8 || tensor.dtype > TEXTMILL_INT16) {
+    return InvalidArgument(argument, "->dtype is not a type of numbers");
+  }
+  return diacritics::TensorView{tensor.data, tensor.size, static_cast<DType>(tensor.dtype), shape};
+}
+
+}  // namespace
+
+textmill_status textmill_diacritics_strip(const textmill_texts* lines, textmill_batch** out,
+                                          textmill_error* error) {
+  const StreamReleaser releaser(lines);
+  return GiveBatch(out, error, [&]() -> MaybeBatch {
+    TEXTMILL_ASSIGN_OR_RETURN(const CheckedTexts checked, CheckTexts(lines, "lines"));
+    return diacritics::Strip(checked.column);
+  });
+}
+
+textmill_status textmill_diacritics_split_words(const textmill_texts* lines, textmill_text options,
+                                                textmill_batch** out, textmill_error* error) {
+  const StreamReleaser releaser(lines);
+  return GiveBatch(out, error, [&]() -> MaybeBatch {
+    TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::WordOptions>(options));
+    TEXTMILL_ASSIGN_OR_RETURN(const CheckedTexts checked, CheckTexts(lines, "lines"));
+    return diacritics::SplitWords(checked.column, parsed);
+  });
+}
+
+textmill_status textmill_diacritics_encoder_create(const textmill_tokenizer* tokenizer,
+                                                   textmill_text options,
+                                                   textmill_diacritics_encoder** out,
+                                                   textmill_error* error) {
+  return GiveHandle(out, error, [&]() -> absl::StatusOr<diacritics::Encoder> {
+    TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::EncoderOptions>(options));
+    return diacritics::Encoder::Create(OptionalValue(tokenizer), parsed);
+  });
+}
+
+textmill_status textmill_diacritics_encoder_options(const textmill_diacritics_encoder* encoder,
+                                                    textmill_string* out, textmill_error* error) {
+  return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
+    TEXTMILL_REQUIRE(encoder);
+    return OptionsToJson(encoder->value.options());
+  });
+}
+
+textmill_status textmill_diacritics_encode(const textmill_diacritics_encoder* encoder,
+                                           const textmill_texts* lines,
+                                           const textmill_monitor* monitor, textmill_batch** out,
+                                           textmill_error* error) {
+  const StreamReleaser releaser(lines);
+  return GiveBatch(out, error, [&]() -> MaybeBatch {
+    TEXTMILL_REQUIRE(encoder);
+    TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
+    TEXTMILL_ASSIGN_OR_RETURN(const CheckedTexts checked, CheckTexts(lines, "lines"));
+    return encoder->value.EncodeBatch(checked.column, watch);
+  });
+}
+
+textmill_status textmill_diacritics_restore(const textmill_diacritics_encoder* encoder,
+                                            const textmill_texts* lines,
+                                            const textmill_tensor* predictions,
+                                            const textmill_tensor* mask, textmill_text options,
+                                            const textmill_monitor* monitor, textmill_batch** out,
+                                            textmill_error* error) {
+  const StreamReleaser releaser(lines);
+  return GiveBatch(out, error, [&]() -> MaybeBatch {
+    TEXTMILL_REQUIRE(encoder);
+    TEXTMILL_REQUIRE(predictions);
+    diacritics::Predictions given;
+    TEXTMILL_ASSIGN_OR_RETURN(given.values, CheckTensor(*predictions, "predictions"));
+    if (mask != nullptr) {
+      TEXTMILL_ASSIGN_OR_RETURN(given.mask, CheckTensor(*mask, "mask"));
+    }
+    TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::RestoreOptions>(options));
+    TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
+    TEXTMILL_ASSIGN_OR_RETURN(const CheckedTexts checked, CheckTexts(lines, "lines"));
+    return encoder->value.Restore(checked.column, given, parsed, watch);
+  });
+}
+
+void textmill_diacritics_encoder_free(textmill_diacritics_encoder* encoder) { delete encoder; }
+
+textmill_status textmill_diacritics_score(const textmill_texts* gold,
+                                          const textmill_texts* predicted, textmill_text options,
+                                          const textmill_monitor* monitor, textmill_string* out,
+                                          textmill_error* error) {
+  const StreamReleaser gold_releaser(gold);
+  const StreamReleaser predicted_releaser(predicted);
+  return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
+    TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::ScoreOptions>(options));
+    TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
+    TEXTMILL_ASSIGN_OR_RETURN(const CheckedTexts truth, CheckTexts(gold, "gold"));
+    TEXTMILL_ASSIGN_OR_RETURN(const CheckedTexts guess, CheckTexts(predicted, "predicted"));
+    TEXTMILL_ASSIGN_OR_RETURN(const diacritics::Scores scores,
+                              diacritics::Score(truth.column, guess.column, parsed, watch));
+    return scores.ToJson();
+  });
+}
+
+textmill_status textmill_diacritics_loader_create(const textmill_dataset* dataset,
+                                                  const textmill_diacritics_encoder* encoder,
+                                                  textmill_text options,
+                                                  const textmill_monitor* monitor,
+                                                  textmill_loader** out, textmill_error* error) {
+  return GiveHandle(out, error, [&]() -> absl::StatusOr<Loader> {
+    TEXTMILL_REQUIRE(dataset);
+    TEXTMILL_REQUIRE(encoder);
+    TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::CorpusOptions>(options));
+    TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
+    return diacritics::CreateLoader(dataset->value, encoder->value, parsed, watch);
+  });
+}
