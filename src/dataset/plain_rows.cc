@@ -22,6 +22,8 @@ struct RowMarks {
   uint64_t feeds;
   uint64_t in_cells;  // LF in quotes, and the second of two quote marks.
   uint64_t flaws;
+  uint64_t after_returns;
+  bool bare;  // No quoting opens or closes in the block or just before it.
 };
 
 class RowMarker {
@@ -40,9 +42,13 @@ class RowMarker {
       feeds |= BitsOf(Is(bytes, '\n')) << lane;
       returns |= BitsOf(Is(bytes, '\r')) << lane;
     }
-    uint64_t flaws = Following(returns, last_return_) & ~feeds;
+    const uint64_t after_returns = Following(returns, last_return_);
+    uint64_t flaws = after_returns & ~feeds;
     if (quotes_ == PlainRow::kAreInDoubt) flaws |= quotes;
-    if (quotes_ != PlainRow::kEnclose) return {delimiters | feeds, feeds, 0, flaws};
+    if (quotes_ != PlainRow::kEnclose || (quotes | last_inside_ | last_closing_) == 0) {
+      last_end_ = (delimiters | feeds) >> 63;
+      return {delimiters | feeds, feeds, 0, flaws, after_returns, /*bare=*/true};
+    }
 
     uint64_t inside = quotes;  // From each opening quote mark up to the closing one.
     for (int shift = 1; shift < 64; shift *= 2) inside ^= inside << shift;
@@ -52,7 +58,8 @@ class RowMarker {
     const uint64_t after_closing = Following(quotes & ~inside, last_closing_);
     flaws |= quotes & inside & ~(Following(ends, last_end_) | after_closing);
     flaws |= after_closing & ~(ends | quotes | returns);
-    return {ends, feeds, (feeds & inside) | (after_closing & quotes), flaws};
+    return {ends,  feeds,         (feeds & inside) | (after_closing & quotes),
+            flaws, after_returns, /*bare=*/false};
   }
 
  private:
@@ -77,6 +84,25 @@ HWY_INLINE bool IsPlainRow(std::string_view text, std::span<const std::string_vi
          std::ranges::any_of(cells, is_filled) && WithoutByteOrderMark(text) != plain.header;
 }
 
+// Writes a cell for each bit of `ends` and then some to no purpose, up to 64 in all: a loop that
+// stopped at the last would mostly be mispredicted.
+HWY_INLINE void CutBareCells(const char* block, uint64_t ends, const char* start,
+                             std::string_view* out) {
+  const auto cut = [&](int cells) {
+#pragma GCC unroll 12
+    for (int i = 0; i < cells; ++i) {
+      const char* const end = block + std::countr_zero(ends);
+      *out++ = {start, static_cast<size_t>(end - start)};
+      start = end + 1;
+      ends &= ends - 1;
+    }
+  };
+  cut(4);
+  if (ends == 0) return;
+  cut(8);
+  while (ends != 0) cut(4);
+}
+
 TextSpan SplitRows(std::string_view text, int64_t line, const PlainRow& plain, CellStore& store) {
   RowMarker marker(plain);
   const int quote = plain.quotes == PlainRow::kEnclose ? '"' : 256;
@@ -87,6 +113,18 @@ TextSpan SplitRows(std::string_view text, int64_t line, const PlainRow& plain, C
   bool doubled = false;
   const char* start = text.data();
   bool plain_so_far = true;
+  // Takes the cells before `after` as a row, if that is plain.
+  const auto end_row = [&](const std::string_view* after, const char* end, const char* feed) {
+    if (!IsPlainRow({text.data() + done.bytes, end}, {&store.cells[done_cells], after}, plain)) {
+      return plain_so_far = false;
+    }
+    store.lines.push_back(line + done.lines);
+    done.bytes = feed + 1 - text.data();
+    done.lines += std::exchange(inner_lines, 0) + 1;
+    done_cells += plain.width;
+    done_undoubled = store.undoubled.size();
+    return true;
+  };
   for (size_t offset = 0; plain_so_far && offset < text.size(); offset += kBlockBytes) {
     const char* const block = text.data() + offset;
     RowMarks marks = marker.Next(block);
@@ -96,6 +134,18 @@ TextSpan SplitRows(std::string_view text, int64_t line, const PlainRow& plain, C
     if (events == 0) continue;
     store.cells.reserve(store.cells.size() + kBlockBytes);
     std::string_view* out = store.cells.end();
+    if (marks.bare && *start != quote) {
+      CutBareCells(block, events, start, out);
+      for (uint64_t feeds = events & marks.feeds; feeds != 0; feeds &= feeds - 1) {
+        std::string_view& last = out[std::popcount(events & ~feeds & (feeds - 1))];
+        const int bit = std::countr_zero(feeds);
+        const size_t returns = marks.after_returns >> bit & 1;
+        if (returns != 0) last.remove_suffix(1);
+        if (!end_row(&last + 1, block + bit - returns, block + bit)) break;
+      }
+      out += std::popcount(events);
+      start = block + std::bit_width(std::exchange(events, 0));
+    }
     for (; events != 0; events &= events - 1) {
       const int bit = std::countr_zero(events);
       const bool feed = (marks.feeds >> bit & 1) != 0;
@@ -113,16 +163,7 @@ TextSpan SplitRows(std::string_view text, int64_t line, const PlainRow& plain, C
       }
       ++out;
       start = at + 1;
-      if (!feed) continue;
-      if (!IsPlainRow({text.data() + done.bytes, end}, {&store.cells[done_cells], out}, plain)) {
-        plain_so_far = false;
-        break;
-      }
-      store.lines.push_back(line + done.lines);
-      done.bytes = start - text.data();
-      done.lines += std::exchange(inner_lines, 0) + 1;
-      done_cells += plain.width;
-      done_undoubled = store.undoubled.size();
+      if (feed && !end_row(out, end, at)) break;
     }
     store.cells.resize(out - store.cells.data());
   }

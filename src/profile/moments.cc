@@ -39,6 +39,11 @@ void Moments::Add(std::span<uint64_t> keys) {
   }
 }
 
+void Moments::AddSums(uint64_t values, Uint128 squares) {
+  positive_.AddShifted(values, kPoint);
+  squares_.AddShifted(squares, size_t{2} * kPoint);
+}
+
 void Moments::AddDecimal(bool negative, std::span<const uint64_t> magnitude, int scale) {
   if (scale < scale_) {
     Moments coarser;

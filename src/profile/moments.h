@@ -26,6 +26,8 @@ class Moments {
   // The order keys of up to kMostAtOnce finite values, which it overwrites. Not after a decimal
   // whose scale is above 0.
   void Add(std::span<uint64_t> keys);
+  // The sums of some natural numbers and of their squares. Likewise not after such a decimal.
+  void AddSums(uint64_t values, Uint128 squares);
   // magnitude / 10^scale.
   void AddDecimal(bool negative, std::span<const uint64_t> magnitude, int scale);
   void Merge(Moments other);

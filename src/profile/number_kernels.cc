@@ -63,8 +63,7 @@ HWY_INLINE Words Times(Words first, Words second) {
 struct CellWords {
   static constexpr size_t kLongest = 22;
 
-  uint64_t signs[kMostCellsAtOnce];
-  uint64_t sizes[kMostCellsAtOnce];
+  uint64_t sizes[kMostCellsAtOnce];  // Doubled, with the sign in the lowest bit.
   uint64_t bytes[3][kMostCellsAtOnce];
   uint64_t factors[kMostCellsAtOnce];  // kFactorsBySize's.
 };
@@ -108,7 +107,8 @@ HWY_INLINE bool ParseVectors(const CellWords& cells, size_t count, char point, u
   const Words zero = All(0);
   Words left = zero;
   for (size_t i = 0; i < count; i += hn::Lanes(WordTag())) {
-    const Words size = LoadWords(cells.sizes + i);
+    const Words size = Down<1>(LoadWords(cells.sizes + i));
+    const Words sign = hn::And(LoadWords(cells.sizes + i), All(1));
     const Words head = LoadWords(cells.bytes[0] + i);
     const Words marked = DigitsOf(head, size);
     const Words point_byte = As<int64_t>(
@@ -145,7 +145,7 @@ HWY_INLINE bool ParseVectors(const CellWords& cells, size_t count, char point, u
     const Words empty = Where(hn::Eq(size, zero));
     wrong = hn::Or(wrong, Where(hn::Or(leading_zero, hn::Eq(first, All(point)))));
     wrong = hn::Or(wrong, hn::AndNot(no_point, Where(hn::Eq(scale, zero))));
-    const Words flags = hn::Or(LoadWords(cells.signs + i), All(SpelledNumber::Flags(0, point)));
+    const Words flags = hn::Or(sign, All(SpelledNumber::Flags(0, point)));
     const Words word = hn::Or(hn::Or(hn::ShiftLeft<SpelledNumber::kDigitsShift>(value), flags),
                               hn::ShiftLeft<SpelledNumber::kScaleShift>(scale));
     StoreWords(hn::Or(hn::Or(word, empty), hn::Not(Where(hn::Eq(wrong, zero)))), words + i);
@@ -158,23 +158,20 @@ HWY_INLINE bool ParseVectors(const CellWords& cells, size_t count, char point, u
 HWY_INLINE bool ParseInVectors(const std::string_view* cells, size_t stride, char point,
                                std::span<uint64_t> words) {
   CellWords loaded;
-  const char* texts[kMostCellsAtOnce];
-  uint64_t sizes_less_one = 0;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view cell = cells[i * stride];
     const uint64_t negative = (*cell.data() == '-') & !cell.empty();
-    const size_t size = cell.size() - negative;
-    texts[i] = cell.data() + negative;
-    loaded.signs[i] = negative;
-    loaded.sizes[i] = size;
-    sizes_less_one |= size - (size != 0);
-    std::memcpy(&loaded.bytes[0][i], texts[i], sizeof(uint64_t));
+    loaded.sizes[i] = 2 * cell.size() - negative;
+    std::memcpy(&loaded.bytes[0][i], cell.data() + negative, sizeof(uint64_t));
   }
-  if (sizes_less_one < 8) return ParseVectors<false>(loaded, words.size(), point, words.data());
+  uint64_t rounded_up = 0;
+  for (size_t i = 0; i < words.size(); ++i) rounded_up |= loaded.sizes[i] / 2 + 7;
+  if (rounded_up < 16) return ParseVectors<false>(loaded, words.size(), point, words.data());
   for (size_t i = 0; i < words.size(); ++i) {
-    std::memcpy(&loaded.bytes[1][i], texts[i] + 8, sizeof(uint64_t));
-    std::memcpy(&loaded.bytes[2][i], texts[i] + 16, sizeof(uint64_t));
-    loaded.factors[i] = kFactorsBySize[loaded.sizes[i] % 32];
+    const char* const text = cells[i * stride].data() + loaded.sizes[i] % 2;
+    std::memcpy(&loaded.bytes[1][i], text + 8, sizeof(uint64_t));
+    std::memcpy(&loaded.bytes[2][i], text + 16, sizeof(uint64_t));
+    loaded.factors[i] = kFactorsBySize[loaded.sizes[i] / 2 % 32];
   }
   return ParseVectors<true>(loaded, words.size(), point, words.data());
 }

@@ -75,40 +75,64 @@ void NumberTally::AddSpelled(std::span<const uint64_t> words) {
   }
 }
 
-void NumberTally::NoteRange(std::span<const uint64_t> keys) {
-  if (keys.empty()) return;
+WordRange NumberTally::NoteRange(std::span<const uint64_t> keys) {
   const WordRange range = RangeOfWords(keys);
   min_ = std::min(min_, ValueOfKey(range.least));
   max_ = std::max(max_, ValueOfKey(range.most));
   finite_ += keys.size();
+  return range;
 }
 
 void NumberTally::Keep(std::span<const uint64_t> keys) {
-  sketch_ ? sketch_->Add(keys) : keys_.AppendChunk(keys);
+  if (keys.empty()) return;
+  const WordRange range = NoteRange(keys);
+  sketch_ ? sketch_->Add(keys) : keys_.AppendChunk(keys, range);
 }
 
 void NumberTally::FlushValues() {
-  NoteRange(queued_);
   Keep(queued_);
   moments_.Add(queued_);
   queued_.clear();
 }
 
 void NumberTally::FlushRounded() {
-  NoteRange(queued_rounded_);
   Keep(queued_rounded_);
   queued_rounded_.clear();
 }
 
+// Ids and counts sort as their words do, and their sums fit in machine integers.
+void NumberTally::FlushNaturals(const WordRange& range) {
+  uint64_t sum = 0;
+  Uint128 squares = 0;
+  for (const uint64_t word : queued_spelled_) {
+    const uint64_t value = SpelledNumber(word).digits();
+    sum += value;
+    squares += Uint128{value} * value;
+  }
+  moments_.AddSums(sum, squares);
+  min_ = std::min(min_, SpelledNumber(range.least).Whole());
+  max_ = std::max(max_, SpelledNumber(range.most).Whole());
+  finite_ += queued_spelled_.size();
+  queued_spelled_.clear();
+}
+
 void NumberTally::FlushSpelled() {
+  if (queued_spelled_.empty()) return;
+  const WordRange range = RangeOfWords(queued_spelled_);
+  const SpelledNumber all_bits(range.least | range.varying);
+  if (!sketch_) {
+    spelled_.AppendChunk(queued_spelled_, range);
+    if (all_bits.scale() == 0 && !all_bits.negative() && all_bits.is_short()) {
+      return FlushNaturals(range);
+    }
+  }
+  has_floats_ |= all_bits.scale() != 0;
   uint64_t storage[kChunkValues];
   const std::span<uint64_t> keys(storage, queued_spelled_.size());
-  uint64_t all_bits = 0;
-  for (size_t i = 0; i < keys.size(); ++i) all_bits |= keys[i] = queued_spelled_[i];
-  has_floats_ |= SpelledNumber(all_bits).scale() != 0;
+  std::ranges::copy(queued_spelled_, storage);
   ReplaceSpelledWithKeys(keys);
   NoteRange(keys);
-  sketch_ ? Keep(keys) : spelled_.AppendChunk(queued_spelled_);
+  if (sketch_) sketch_->Add(keys);
   const bool has_long_values = std::max(-min_, max_) > kLargestShort;
   for (size_t i = 0; has_long_values && i < keys.size(); ++i) {
     const SpelledNumber number(queued_spelled_[i]);

@@ -96,7 +96,8 @@ class NumberTally {
   void FlushValues();
   void FlushRounded();
   void FlushSpelled();
-  void NoteRange(std::span<const uint64_t> keys);
+  void FlushNaturals(const WordRange& range);
+  WordRange NoteRange(std::span<const uint64_t> keys);  // Of at least one.
   void Keep(std::span<const uint64_t> keys);
   void ForEachKeyChunk(absl::FunctionRef<void(std::span<const uint64_t>)> visit) const;
   void StartSketch();

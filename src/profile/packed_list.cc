@@ -3,8 +3,6 @@
 #include <bit>
 #include <cstring>
 
-#include "profile/number_kernels.h"
-
 namespace textmill::tally {
 
 // Each word is stored and loaded as eight bytes, so the last needs room after it.
@@ -14,9 +12,8 @@ void PackedList::Chunk::Allocate() {
   std::memset(bytes.get() + size, 0, sizeof(uint64_t));
 }
 
-void PackedList::AppendChunk(std::span<const uint64_t> words) {
-  if (words.empty()) return;
-  const auto [least, most, varying] = RangeOfWords(words);
+void PackedList::AppendChunk(std::span<const uint64_t> words, const WordRange& range) {
+  const auto [least, most, varying] = range;
   const int shift = std::countr_zero(varying) % 64;
   const size_t width = (std::bit_width((most - least) >> shift) + 7) / 8;
   Chunk chunk{.bytes = nullptr,

@@ -9,6 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "profile/archive.h"
+#include "profile/number_kernels.h"
 
 namespace textmill::tally {
 
@@ -19,8 +20,8 @@ class PackedList {
 
   size_t size() const { return size_; }
 
-  // Up to kChunkWords.
-  void AppendChunk(std::span<const uint64_t> words);
+  // From one to kChunkWords, with their RangeOfWords().
+  void AppendChunk(std::span<const uint64_t> words, const WordRange& range);
   void Append(const PackedList& other);
   void ForEachChunk(absl::FunctionRef<void(std::span<uint64_t>)> visit) const;
 

@@ -7,6 +7,7 @@
 #include "dataset/scanner.h"
 #include "profile/arrow_cells.h"
 #include "profile/json_cells.h"
+#include "profile/number_kernels.h"
 #include "profile/statistics.h"
 
 namespace textmill::tally {
@@ -79,10 +80,15 @@ class DatasetPass {
       }
     }
     if (run.rows == 0) return absl::OkStatus();
-    const size_t tasks = std::min(width, 4 * threads_);
+    const size_t tasks = threads_ == 1 ? 1 : std::min(width, 4 * threads_);
     return ParallelFor(threads_, tasks, [&](size_t task, size_t) {
-      for (size_t i = width * task / tasks; i < width * (task + 1) / tasks; ++i) {
-        columns_[i]->cells->Add(run.cells.first(run.rows * width).subspan(i), width, rules_);
+      // A few rows at a time, so that they are still in the cache for the next column.
+      for (size_t row = 0; row < run.rows; row += kMostCellsAtOnce) {
+        const auto cells =
+            run.cells.subspan(row * width, std::min(kMostCellsAtOnce, run.rows - row) * width);
+        for (size_t i = width * task / tasks; i < width * (task + 1) / tasks; ++i) {
+          columns_[i]->cells->Add(cells.subspan(i), width, rules_);
+        }
       }
       return absl::OkStatus();
     });

@@ -84,5 +84,22 @@ TEST(ScannerTest, SplitsAsTablesDo) {
   });
 }
 
+TEST(ScannerTest, SplitsShortCellsWithFewQuotesAsTablesDo) {
+  std::mt19937 random(6);
+  ForEachSimdTarget([&] {
+    for (size_t longest = 1; longest < 30; ++longest) {
+      std::string file = "a,b,c\n";
+      for (int cell = 0; cell < 3000; ++cell) {
+        const std::string text(random() % (longest + 1), '7');
+        const std::string quoted = '"' + text + (random() % 2 == 0 ? "\"\"\"" : "\"");
+        file += random() % 60 == 0 ? quoted : random() % 300 == 0 ? text + '"' : text;
+        file += cell % 3 != 2 ? "," : random() % 2 == 0 ? "\r\n" : "\n";
+      }
+      ASSERT_EQ(ScanBytes("a.csv", file),
+                ReadBytes("a.csv", file, Each({"a", "b", "c"}, ColumnType::kAnyText)));
+    }
+  });
+}
+
 }  // namespace
 }  // namespace textmill

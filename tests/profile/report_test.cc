@@ -86,6 +86,15 @@ TEST(ReportTest, MomentsAreRoundedOnce) {
   EXPECT_DOUBLE_EQ(info.Number("huge/cell_stats/float/stdev"), 1e200);
 }
 
+TEST(ReportTest, SumsOfLargeNaturalNumbersAreExact) {
+  std::string file = "x\n";
+  for (int row = 0; row < 3001; ++row) file += Concat((uint64_t{1} << 53) - 1 - row, '\n');
+  const ColumnInfo info(ProfileOfFile(file));
+  EXPECT_EQ(info.Text("x/cell_stats/int/min"), "9007199254737991");
+  EXPECT_EQ(info.Number("x/cell_stats/int/mean"), 9007199254739491);
+  EXPECT_EQ(info.Number("x/cell_stats/int/variance"), 3001.0 * 3002 / 12);
+}
+
 TEST(ReportTest, PercentilesLieBetweenNeighbours) {
   const ColumnInfo info(ProfileOfFile("x,wide\n4,1.7e308\n2,-1.7e308\n1,\n3,\n"));
   EXPECT_EQ(info.Number("x/cell_stats/int/percentiles/0.1"), 1.003);
