@@ -83,9 +83,13 @@ HWY_INLINE Words Where(hn::Mask<WordTag> mask) { return hn::VecFromMask(WordTag(
 
 // The first `count` characters, or all eight, as digits with zeros in front.
 HWY_INLINE Words DigitsOf(Words bytes, Words count) {
-  const Words unused = hn::And(hn::ShiftLeft<3>(hn::Sub(All(8), count)), All(63));
-  const Words shift = hn::IfThenElseZero(hn::Lt(count, All(8)), unused);
-  return hn::IfThenElseZero(hn::Gt(count, All(0)), Up(hn::Xor(bytes, EachByte('0')), shift));
+  const Words unused = hn::And(hn::ShiftLeft<3>(hn::Neg(count)), All(63));
+  return Up(hn::Xor(bytes, EachByte('0')), hn::IfThenElseZero(hn::Lt(count, All(8)), unused));
+}
+
+// Likewise, but `count` may also be 0 or less.
+HWY_INLINE Words DigitsIfAny(Words bytes, Words count) {
+  return hn::IfThenElseZero(hn::Gt(count, All(0)), DigitsOf(bytes, count));
 }
 
 HWY_INLINE Words OverNine(Words digits) {
@@ -101,7 +105,7 @@ HWY_INLINE Words ValueOfEight(Words digits) {
 }
 
 // SpelledNumber::ParseAny() for the cells that have any point among their first eight characters,
-// and without kLong for those that have no more. Returns whether only empty ones are left.
+// and none has more unless kLong. Returns whether only empty ones are left.
 template <bool kLong>
 HWY_INLINE bool ParseVectors(const CellWords& cells, size_t count, char point, uint64_t* words) {
   const Words zero = All(0);
@@ -124,11 +128,11 @@ HWY_INLINE bool ParseVectors(const CellWords& cells, size_t count, char point, u
     Words scale = As<int64_t>(hn::SumsOf8(As<uint8_t>(after)));
     Words value = ValueOfEight(digits);
     Words wrong = hn::Or(OverNine(digits), hn::And(mark, before));  // Is 0 if all is well.
-    wrong = hn::Or(wrong, Where(hn::Gt(size, All(kLong ? CellWords::kLongest : 8))));
     if constexpr (kLong) {
+      wrong = hn::Or(wrong, Where(hn::Gt(size, All(CellWords::kLongest))));
       const Words past_head = hn::Sub(size, All(8));
-      const Words middle = DigitsOf(LoadWords(cells.bytes[1] + i), past_head);
-      const Words tail = DigitsOf(LoadWords(cells.bytes[2] + i), hn::Sub(size, All(16)));
+      const Words middle = DigitsIfAny(LoadWords(cells.bytes[1] + i), past_head);
+      const Words tail = DigitsIfAny(LoadWords(cells.bytes[2] + i), hn::Sub(size, All(16)));
       const Words factors = LoadWords(cells.factors + i);
       const Words high = Times(value, Down<32>(factors));
       value = hn::Add(Times(high, factors), Times(ValueOfEight(middle), Down<32>(factors)));

@@ -8,6 +8,7 @@ namespace textmill::tally {
 namespace {
 
 constexpr size_t kMostKeysToSort = 48;
+constexpr int kMostRangeBits = 16;  // So that the counts stay in the cache.
 
 // Counts the keys in equal ranges, keeps the ranges that hold a rank, and goes on in each of them.
 // On return `ranks` holds their keys.
@@ -23,7 +24,8 @@ void ReplaceRanksWithKeys(std::span<uint64_t> keys, std::span<uint64_t> ranks) {
   const auto width = [](uint64_t value) { return static_cast<int>(std::bit_width(value)); };
   // Below this bit the keys are all alike.
   const int alike = std::countr_zero(extremes.varying) % 64;
-  const int shift = std::max(alike, width(most - least) - std::min(width(keys.size()) - 2, 18));
+  const int shift =
+      std::max(alike, width(most - least) - std::min(width(keys.size()) - 2, kMostRangeBits));
   const auto range_of = [=](uint64_t key) { return (key - least) >> shift; };
   std::vector<size_t> counts(range_of(most) + 1);
   for (const uint64_t key : keys) ++counts[range_of(key)];
