@@ -7,6 +7,7 @@ from functools import partial
 from itertools import product, starmap
 
 import inputs
+from charlm_works import charlm_works
 from contenders import BUILD, Contender, cpp, program, python
 from diacritics_works import diacritics_works
 from evaluate_works import evaluate_works
@@ -243,4 +244,5 @@ def all_works() -> list[Work]:
         *starmap(Work, profile_works()),
         *starmap(Work, findings_works()),
         *starmap(Work, evaluate_works()),
+        *starmap(Work, charlm_works()),
     ]

@@ -3,6 +3,7 @@
 #include "boundary.h"
 #include "core/json_writer.h"
 #include "split_options.h"
+#include "textmill/charlm_batcher.h"
 #include "textmill/chunker.h"
 #include "textmill/diacritics_loader.h"
 #include "textmill/evaluate.h"
@@ -39,6 +40,16 @@ void ForEachOptionKind(absl::FunctionRef<void(const OptionKind&)> visit) {
   kind("diacritics_score", diacritics::ScoreOptions(), "For scoring predicted marks.");
   kind("diacritics_loader", diacritics::CorpusOptions(),
        "For serving an Arabic corpus in batches.");
+  kind("ner_corpus", charlm::CorpusOptions(), "For reading tagged sentences.");
+  kind("ner_words", charlm::WordOptions(), "For splitting plain text into a tagger's words.");
+  kind("ner_write", charlm::WriteOptions(), "For writing tagged sentences.");
+  kind("ner_validate", charlm::ValidateTagOptions(), "For checking tags.");
+  kind("ner_tags", charlm::TagOptions(), "For converting and merging tags.");
+  kind("ner_entities", charlm::EntityOptions(), "For listing entities.");
+  kind("ner_score", charlm::ScoreOptions(), "For scoring predicted tags.");
+  kind("ner_vocabulary", charlm::VocabularyOptions(), "For loading a tagger's vocabulary.");
+  kind("ner_batcher", charlm::BatcherOptions(), "For serving a tagger's batches.");
+  kind("ner_predictions", charlm::PredictionOptions(), "For gathering a tagger's output.");
 }
 
 std::string OptionSchemas() {

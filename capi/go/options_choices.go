@@ -363,3 +363,66 @@ const (
 	GeneratorNumpy  Generator = "numpy"
 	GeneratorPython Generator = "python"
 )
+
+// NerCorpusFormat is a value of the option "format".
+type NerCorpusFormat string
+
+// The values of [NerCorpusFormat].
+const (
+	NerCorpusFormatColumns NerCorpusFormat = "columns"
+	NerCorpusFormatIob2    NerCorpusFormat = "iob2"
+	NerCorpusFormatConllu  NerCorpusFormat = "conllu"
+	NerCorpusFormatJson    NerCorpusFormat = "json"
+	NerCorpusFormatText    NerCorpusFormat = "text"
+)
+
+// InputScheme is a value of the option "input_scheme".
+type InputScheme string
+
+// The values of [InputScheme].
+const (
+	InputSchemePlain InputScheme = "plain"
+	InputSchemeIob1  InputScheme = "iob1"
+	InputSchemeBio   InputScheme = "bio"
+	InputSchemeBioes InputScheme = "bioes"
+	InputSchemeBilou InputScheme = "bilou"
+)
+
+// Scheme is a value of the option "scheme".
+type Scheme string
+
+// The values of [Scheme].
+const (
+	SchemePlain Scheme = "plain"
+	SchemeIob1  Scheme = "iob1"
+	SchemeBio   Scheme = "bio"
+	SchemeBioes Scheme = "bioes"
+	SchemeBilou Scheme = "bilou"
+)
+
+// Rules is a value of the option "rules".
+type Rules string
+
+// The values of [Rules].
+const (
+	RulesConlleval Rules = "conlleval"
+	RulesStrict    Rules = "strict"
+	RulesStanza    Rules = "stanza"
+)
+
+// NerBatcherPreset is a value of the option "preset".
+type NerBatcherPreset string
+
+// The values of [NerBatcherPreset].
+const (
+	NerBatcherPresetStanza NerBatcherPreset = "stanza"
+)
+
+// UnknownTags is a value of the option "unknown_tags".
+type UnknownTags string
+
+// The values of [UnknownTags].
+const (
+	UnknownTagsError UnknownTags = "error"
+	UnknownTagsUnk   UnknownTags = "unk"
+)

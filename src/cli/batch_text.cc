@@ -76,6 +76,11 @@ Strings Items(const Field& field, size_t axis, size_t begin, size_t end) {
   return items;
 }
 
+// A dense field's first axis need not be the batch's rows.
+size_t RowsOfField(const Batch& batch, const Field& field) {
+  return field.splits.empty() ? field.shape[0] : batch.rows();
+}
+
 bool IsListPerRow(const Field& field) {
   return field.dtype != DType::kUtf8 && (field.rank > 1 || !field.splits.empty());
 }
@@ -109,7 +114,8 @@ std::string FieldTable(const Batch& batch, const Field& field) {
   if (field.rank == 1 && field.splits.empty()) {
     rows.push_back(Items(field, 0, 0, field.size()));
   } else {
-    for (size_t row = 0; row < batch.rows(); ++row) rows.push_back(RowItems(batch, field, row));
+    for (size_t row = 0; row < RowsOfField(batch, field); ++row)
+      rows.push_back(RowItems(batch, field, row));
   }
   const size_t left_aligned = field.dtype == DType::kUtf8 ? 0 : kNoColumn;
   return Concat(heading, ":\n", Columns(rows, " ", left_aligned));
@@ -131,7 +137,8 @@ std::string BatchJson(const Batch& batch) {
   json.BeginObject();
   for (const Field* field : ShownFields(batch)) {
     json.Key(field->name).BeginArray();
-    for (size_t row = 0; row < batch.rows(); ++row) json.Raw(CellJson(batch, *field, row));
+    for (size_t row = 0; row < RowsOfField(batch, *field); ++row)
+      json.Raw(CellJson(batch, *field, row));
     json.EndArray();
   }
   json.Key("counters").BeginObject();

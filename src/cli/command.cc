@@ -38,6 +38,13 @@ constexpr Entry kSubcommands[] = {
     {"diacritics strip", "Take the marks off Arabic lines.", MakeDiacriticsStrip},
     {"diacritics restore", "Put predicted marks on Arabic lines.", MakeDiacriticsRestore},
     {"diacritics score", "Give the DER, WER and SER of predicted marks.", MakeDiacriticsScore},
+    {"ner validate", "Check the tags of a corpus, line by line.", MakeNerValidate},
+    {"ner convert", "Write a corpus in another format or scheme of tags.", MakeNerConvert},
+    {"ner merge", "Merge the entities that several taggers found.", MakeNerMerge},
+    {"ner spans", "List the entities of a corpus.", MakeNerSpans},
+    {"ner score", "Give the precision, recall and F1 of predicted tags.", MakeNerScore},
+    {"ner vocab", "Build a tagger's vocabulary, or take one from a .pt file.", MakeNerVocab},
+    {"ner batches", "Show a tagger's batches.", MakeNerBatches},
     {"options", "List every option of the library.", MakeOptions},
 };
 

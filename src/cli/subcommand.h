@@ -31,6 +31,13 @@ std::unique_ptr<Subcommand> MakeDiacriticsStrip();
 std::unique_ptr<Subcommand> MakeDiacriticsRestore();
 std::unique_ptr<Subcommand> MakeDiacriticsScore();
 std::unique_ptr<Subcommand> MakeTrain();
+std::unique_ptr<Subcommand> MakeNerValidate();
+std::unique_ptr<Subcommand> MakeNerConvert();
+std::unique_ptr<Subcommand> MakeNerMerge();
+std::unique_ptr<Subcommand> MakeNerSpans();
+std::unique_ptr<Subcommand> MakeNerScore();
+std::unique_ptr<Subcommand> MakeNerVocab();
+std::unique_ptr<Subcommand> MakeNerBatches();
 std::unique_ptr<Subcommand> MakeOptions();
 
 }  // namespace textmill::cli

@@ -8,6 +8,7 @@
 
 #include "core/status.h"
 #include "dataset/json_rows.h"
+#include "dataset/line_feeds.h"
 #include "dataset/numbers.h"
 
 namespace textmill {
@@ -16,8 +17,6 @@ namespace {
 // An object of columns has to be held whole.
 constexpr size_t kLargestObjectBytes = size_t{1} << 30;
 constexpr std::string_view kJsonSpace = " \t\r\n";
-
-int64_t LinesIn(const char* begin, const char* end) { return std::count(begin, end, '\n'); }
 
 // Whether `document` has a list for each column, or an object with a key for each row.
 bool HoldsColumns(const JsonNode& document) {

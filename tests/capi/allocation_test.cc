@@ -101,6 +101,22 @@ TEST(CAllocationTest, RunningOutOfMemoryOverDiacriticsIsAnError) {
   });
 }
 
+TEST(CAllocationTest, RunningOutOfMemoryInNerIsAnError) {
+  const std::string model = ReadWholeFile(SourcePath("tests/charlm/data/zip.pt"));
+  FailEachAllocation([&] {
+    const auto words =
+        Make<textmill_vocabulary>(textmill_vocabulary_from_bytes, Text(model), kDefaults);
+    const auto corpus =
+        Make<textmill_corpus>(textmill_corpus_from_bytes, Text("b B-X\n"), Text("f"), kDefaults);
+    const auto batcher = Make<textmill_batcher>(textmill_batcher_create, corpus.get(), nullptr,
+                                                nullptr, words.get(), nullptr, kDefaults, nullptr);
+    const auto loader = Make<textmill_loader>(textmill_batcher_loader, batcher.get());
+    const auto epoch = Make<textmill_epoch>(textmill_loader_start, loader.get(), 0);
+    const auto batch = Make<textmill_batch>(textmill_epoch_next, epoch.get(), nullptr);
+    EXPECT_EQ(static_cast<int64_t*>(FieldOf(batch, "word_ids").data)[0], 5);
+  });
+}
+
 TEST(CAllocationTest, RunningOutOfMemoryInPrepareIsAnErrorAndKeepsEarlierOutput) {
   const TempDir parent;
   const std::string folder = parent.Path("set");

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/testing.h"
+#include "textmill/charlm_c.h"
 #include "textmill/diacritics_c.h"
 #include "textmill/textmill.h"
 
@@ -28,6 +29,9 @@ struct Freer {
   void operator()(textmill_reader* reader) const { textmill_reader_free(reader); }
   void operator()(textmill_loader* loader) const { textmill_loader_free(loader); }
   void operator()(textmill_epoch* epoch) const { textmill_epoch_free(epoch); }
+  void operator()(textmill_corpus* corpus) const { textmill_corpus_free(corpus); }
+  void operator()(textmill_vocabulary* vocabulary) const { textmill_vocabulary_free(vocabulary); }
+  void operator()(textmill_batcher* batcher) const { textmill_batcher_free(batcher); }
 };
 
 template <class T>

@@ -62,6 +62,14 @@ TEST(CNullArgumentsTest, AreErrorsThatLeaveNothingToFree) {
                     textmill_diacritics_encoder_create, textmill_diacritics_encoder_options,
                     textmill_diacritics_encode, textmill_diacritics_restore,
                     textmill_diacritics_score, textmill_diacritics_loader_create);
+  ExpectAllToRefuse(
+      textmill_corpus_load, textmill_corpus_from_bytes, textmill_corpus_from_sentences,
+      textmill_corpus_from_texts, textmill_corpus_info, textmill_corpus_tokens,
+      textmill_corpus_write, textmill_corpus_validate, textmill_corpus_convert,
+      textmill_corpus_merge, textmill_corpus_spans, textmill_corpus_score, textmill_vocabulary_load,
+      textmill_vocabulary_from_bytes, textmill_vocabulary_to_json, textmill_batcher_create,
+      textmill_batcher_loader, textmill_batcher_vocabulary, textmill_invert_order,
+      textmill_predictions_create, textmill_predictions_corpus);
   EXPECT_EQ(textmill_option_schemas(nullptr, nullptr), TEXTMILL_INVALID_ARGUMENT);
   EXPECT_EQ(textmill_batch_view(nullptr), nullptr);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bindings.h"
+#include "numpy_array.h"
 
 namespace textmill::python {
 namespace {
@@ -27,6 +28,27 @@ nb::object ToList(const TextField& texts) {
     PyList_SET_ITEM(list.ptr(), row, ToStr({data + splits[row], size}).release().ptr());
   }
   return list;
+}
+
+// Each row as a list of its words, which have one byte between them. Row i has `ends` from
+// splits[i] up to splits[i + 1].
+nb::list ToWords(const TextField& texts, const Vector<int64_t>& ends,
+                 const Vector<int64_t>& splits) {
+  const size_t rows = textmill_batch_view(texts.handle())->rows;
+  const int64_t* starts = texts.field->splits;
+  nb::list lists;
+  for (size_t row = 0, word = 0; row < rows && row + 1 < splits.size(); ++row) {
+    const std::string_view text(static_cast<const char*>(texts.field->data) + starts[row],
+                                starts[row + 1] - starts[row]);
+    nb::list words;
+    for (size_t start = 0; word < std::min<size_t>(splits(row + 1), ends.size()); ++word) {
+      const std::string_view spelling = text.substr(start, ends(word) - start);
+      words.append(ToStr({spelling.data(), spelling.size()}));
+      start = ends(word) + 1;
+    }
+    lists.append(words);
+  }
+  return lists;
 }
 
 // A capsule of the Arrow PyCapsule interface, around a zeroed struct.
@@ -53,15 +75,6 @@ nb::tuple ToArrow(const TextField& texts, nb::handle /*requested_schema*/) {
 constexpr nb::dlpack::dtype kTypes[] = {
     nb::dtype<uint8_t>(), nb::dtype<uint8_t>(), nb::dtype<int32_t>(), nb::dtype<int64_t>(),
     nb::dtype<float>(),   nb::dtype<double>(),  nb::dtype<int8_t>(),  nb::dtype<int16_t>()};
-
-nb::object ToArray(const textmill_field& field, nb::handle batch) {
-  const std::vector<size_t> shape(field.shape, field.shape + field.rank);
-  const nb::object array = nb::ndarray<nb::numpy>(field.data, field.rank, shape.data(), batch,
-                                                  nullptr, kTypes[field.dtype])
-                               .cast(nb::rv_policy::reference);
-  // NumPy takes these for long long, which is not its int64 to issubdtype() and the like.
-  return field.dtype == TEXTMILL_INT64 ? array.attr("view")("int64") : array;
-}
 
 }  // namespace
 
@@ -94,9 +107,11 @@ nb::object Unpack(Batch batch) {
 }
 
 void BindBatch(nb::module_& module) {
+  ImportNumpy();
   const nb::class_<Batch> memory(module, "BatchMemory");
   nb::class_<TextField>(module, "TextField")
       .def("to_list", ToList)
+      .def("to_words", ToWords)
       .def("__arrow_c_array__", ToArrow, nb::arg("requested_schema") = nb::none());
 }
 

@@ -8,6 +8,7 @@
 namespace textmill::python {
 
 void BindBatch(nb::module_& module);
+void BindCharlm(nb::module_& module);
 void BindCleaner(nb::module_& module);
 void BindDataset(nb::module_& module);
 void BindDiacritics(nb::module_& module);

@@ -15,4 +15,5 @@ NB_MODULE(_core, module) {
   BindDiacritics(module);
   BindParquet(module);
   BindProfile(module);
+  BindCharlm(module);
 }

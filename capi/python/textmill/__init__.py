@@ -1,6 +1,6 @@
 """Turns text datasets into the tensors that NLP models take."""
 
-from textmill import _core, diacritics, options
+from textmill import _core, charlm, diacritics, options
 from textmill._batch import Batch
 from textmill._cleaner import Cleaner
 from textmill._dataset import Dataset, Progress, Reader
@@ -27,6 +27,7 @@ __all__ = [
     "Reader",
     "Status",
     "Tokenizer",
+    "charlm",
     "diacritics",
     "evaluate",
     "options",

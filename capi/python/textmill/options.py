@@ -42,6 +42,12 @@ DiacriticsPadding: TypeAlias = Literal["fixed", "longest"]
 Vote: TypeAlias = Literal["classes", "heads"]
 DiacriticsScoreStyle: TypeAlias = Literal["fadel", "zitouni"]
 Generator: TypeAlias = Literal["numpy", "python"]
+NerCorpusFormat: TypeAlias = Literal["columns", "iob2", "conllu", "json", "text"]
+InputScheme: TypeAlias = Literal["plain", "iob1", "bio", "bioes", "bilou"]
+Scheme: TypeAlias = Literal["plain", "iob1", "bio", "bioes", "bilou"]
+Rules: TypeAlias = Literal["conlleval", "strict", "stanza"]
+NerBatcherPreset: TypeAlias = Literal["stanza"]
+UnknownTags: TypeAlias = Literal["error", "unk"]
 
 
 class TokenizerOptions(TypedDict, total=False):
@@ -964,3 +970,229 @@ class DiacriticsLoaderOptions(TypedDict, total=False):
     rank: int
     world_size: int
     prefetch: int
+
+
+class NerCorpusOptions(TypedDict, total=False):
+    """The options of the kind "ner_corpus".
+
+    format: The file format. By default the content says, except for text, which has a sentence on
+        each line.
+    tagged: Whether the tokens have tags. If not, none are read. Default: True.
+    text_column: The position of the tokens, from 1. By default 1, and 2 in iob2.
+    tag_columns: The position of each layer of tags, from 1. By default the last, and 3 in iob2.
+    layer_separator: What joins several layers in one column, such as #.
+    encoding: The encoding of files with no byte-order mark, such as windows-1252. By default UTF-8.
+    invalid_utf8: Refuse bytes that are not valid text, or replace each with U+FFFD. Default:
+        "error".
+    split_punctuation: Make a word of each punctuation mark and each Han character of plain text,
+        besides splitting it at white space. Default: True.
+    count_characters: Give places in plain text as characters, not bytes. Default: False.
+    """
+
+    format: NerCorpusFormat | None
+    tagged: bool
+    text_column: int | None
+    tag_columns: Collection[str | int] | int
+    layer_separator: str | int | None
+    encoding: str | int | None
+    invalid_utf8: InvalidUtf8
+    split_punctuation: bool
+    count_characters: bool
+
+
+class NerWordsOptions(TypedDict, total=False):
+    """The options of the kind "ner_words".
+
+    split_punctuation: Make a word of each punctuation mark and each Han character of plain text,
+        besides splitting it at white space. Default: True.
+    count_characters: Give places in plain text as characters, not bytes. Default: False.
+    """
+
+    split_punctuation: bool
+    count_characters: bool
+
+
+class NerWriteOptions(TypedDict, total=False):
+    """The options of the kind "ner_write".
+
+    format: The format to write. By default the one that was read.
+    layer: The only layer of tags to write, from 0. By default all.
+    """
+
+    format: NerCorpusFormat | None
+    layer: int | None
+
+
+class NerValidateOptions(TypedDict, total=False):
+    """The options of the kind "ner_validate".
+
+    input_scheme: The scheme that the tags are in. By default the one that each layer fits best.
+    max_problems: How many problems to list. All are counted. Default: 100.
+    """
+
+    input_scheme: InputScheme | None
+    max_problems: int
+
+
+class NerTagsOptions(TypedDict, total=False):
+    """The options of the kind "ner_tags".
+
+    scheme: The scheme to convert to. By default a corpus keeps its own, and batches take that of
+        their labels or vocabulary, or else bioes.
+    input_scheme: The scheme that the tags are in. By default the one that each layer fits best.
+    repair: Read ill-formed entities as conlleval does, and count them. By default they are an
+        error. Default: False.
+    stanza_conversion: Convert as Stanza does, which checks nothing and takes any scheme but bioes
+        for bio. Default: False.
+    """
+
+    scheme: Scheme | None
+    input_scheme: InputScheme | None
+    repair: bool
+    stanza_conversion: bool
+
+
+class NerEntitiesOptions(TypedDict, total=False):
+    """The options of the kind "ner_entities".
+
+    rules: Whether an ill-formed entity is read as conlleval does, left out, or read as Stanza does.
+        Default: "conlleval".
+    input_scheme: The scheme that the tags are in. By default the one that each layer fits best.
+    layer: The layer of tags, from 0. Default: 0.
+    """
+
+    rules: Rules
+    input_scheme: InputScheme | None
+    layer: int
+
+
+class NerScoreOptions(TypedDict, total=False):
+    """The options of the kind "ner_score".
+
+    rules: Whether an ill-formed entity is read as conlleval does, left out, or read as Stanza does.
+        Default: "conlleval".
+    input_scheme: The scheme that the tags are in. By default the one that each layer fits best.
+    layer: The layer of tags, from 0. Default: 0.
+    predicted_layer: The layer of the predictions. By default their only one, or else the gold's.
+    ignore: Types to leave out on both sides.
+    check_words: Refuse predictions whose words are not the gold's. Default: True.
+    """
+
+    rules: Rules
+    input_scheme: InputScheme | None
+    layer: int
+    predicted_layer: int | None
+    ignore: Collection[str | int] | int
+    check_words: bool
+
+
+class NerVocabularyOptions(TypedDict, total=False):
+    """The options of the kind "ner_vocabulary".
+
+    max_vocab: The most ids to take from text vectors, the four reserved ones included.
+    """
+
+    max_vocab: int | None
+
+
+class NerBatcherOptions(TypedDict, total=False):
+    """The options of the kind "ner_batcher".
+
+    preset: Give Stanza's ids, batches and seeded order, for the options that are not set.
+    shuffle: Give the rows in random order, a new one each epoch. Default: False.
+    seed: The seed of every shuffle and sample. Default: 1234.
+    sample_fraction: Use this fraction of the rows, drawn once at random. Default: 1.
+    generator: Draw as NumPy's RandomState does, or as Python's random module. Default: "numpy".
+    chain_shuffles: Shuffle each epoch's order from the one before, as repeated calls of a
+        generator's shuffle do. Default: False.
+    shuffle_window: Shuffle blocks of neighbouring rows, and then this many rows at a time, which
+        takes no memory and suits a disk; 0 means all rows at once. By default 4194304 if there are
+        over 16777216 rows.
+    batch_size: The most rows in a batch. By default 32, or no limit with max_batch_tokens.
+    max_batch_tokens: The most tokens in a batch. A row that has more goes alone.
+    token_limit: What max_batch_tokens limits: rows times the longest row, which is the default for
+        padded rows; the sum of the rows; or that sum before the last row.
+    group_by_length: Put rows of like length together, among 100 batches at a time, to save padding.
+        Default: False.
+    drop_last: Leave out an epoch's last step unless each rank has a full batch in it, and count its
+        rows as rows_dropped. Default: False.
+    rank: Which process this is, from 0. Default: 0.
+    world_size: How many processes share each epoch. All take the same number of steps. Default: 1.
+    prefetch: Keep this many batches ready, made by a thread in the background. Default: 0.
+    convert_tags: Whether tags are checked and converted, or left as is. Default: True.
+    scheme: The scheme to convert to. By default a corpus keeps its own, and batches take that of
+        their labels or vocabulary, or else bioes.
+    input_scheme: The scheme that the tags are in. By default the one that each layer fits best.
+    repair: Read ill-formed entities as conlleval does, and count them. By default they are an
+        error. Default: False.
+    stanza_conversion: Convert as Stanza does, which checks nothing and takes any scheme but bioes
+        for bio. Default: False.
+    unknown_tags: Refuse a tag that has no id, or count it and give it the id of <UNK> and the label
+        -100. Default: "error".
+    lowercase: Look words up in lower case. By default as the vocabulary says, or else true.
+    char_lowercase: Look characters up in lower case. By default as the vocabulary says, or else
+        false.
+    stanza_lookup: As Stanza does, count characters before lower-casing them, and take tokens such
+        as <UNK> for entries. By default as the vocabulary says, or else false.
+    boundary_chars: Give space and newline ids of their own in a new vocabulary, and warn of one
+        that lacks them. Default: True.
+    emb_finetune_known_only: Keep words that the pretrain lacks out of a new delta vocabulary.
+        Default: False.
+    characters: Give what a model of characters and words takes: wordchars, chars, word_ids and
+        their companions. Default: True.
+    subwords: Give input_ids, attention_mask, first_pieces and labels. By default, if there is a
+        tokenizer.
+    max_length: The most subwords that the model takes. Longer sentences are left out, and listed.
+    spare_tokens: How much of max_length a sentence may not use. By default the tokenizer's special
+        tokens.
+    space_in_words: What the tokenizer gets for a space or a no-break space in a word; _ for
+        PhoBERT. Default: " ".
+    labels: A transformer's tags in the order of their ids. By default the vocabulary's, without the
+        reserved four.
+    layer: The layer of tags for labels, from 0. Default: 0.
+    """
+
+    preset: NerBatcherPreset | None
+    shuffle: bool
+    seed: int
+    sample_fraction: float
+    generator: Generator
+    chain_shuffles: bool
+    shuffle_window: int | None
+    batch_size: int | None
+    max_batch_tokens: int | None
+    token_limit: TokenLimit | None
+    group_by_length: bool
+    drop_last: bool
+    rank: int
+    world_size: int
+    prefetch: int
+    convert_tags: bool
+    scheme: Scheme | None
+    input_scheme: InputScheme | None
+    repair: bool
+    stanza_conversion: bool
+    unknown_tags: UnknownTags
+    lowercase: bool | None
+    char_lowercase: bool | None
+    stanza_lookup: bool | None
+    boundary_chars: bool
+    emb_finetune_known_only: bool
+    characters: bool
+    subwords: bool | None
+    max_length: int | None
+    spare_tokens: int | None
+    space_in_words: str | int
+    labels: Collection[str | int] | int
+    layer: int
+
+
+class NerPredictionsOptions(TypedDict, total=False):
+    """The options of the kind "ner_predictions".
+
+    layer: The layer of tags that is predicted. By default the batcher's.
+    repair: Make ill-formed entities well-formed, and count them. Default: True.
+    """
+
+    layer: int | None
+    repair: bool

@@ -299,3 +299,7 @@ objects! {
     Epoch: textmill_epoch_free,
     Profile: textmill_profile_free,
 }
+
+// After the macros, which it uses.
+mod charlm;
+pub use charlm::*;

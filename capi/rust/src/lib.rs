@@ -21,6 +21,7 @@
 #[cfg(feature = "arrow")]
 pub mod arrow;
 mod batch;
+pub mod charlm;
 mod chunker;
 mod cleaner;
 mod dataset;

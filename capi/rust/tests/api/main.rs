@@ -3,6 +3,7 @@
 
 #[cfg(feature = "arrow")]
 mod arrow;
+mod charlm;
 mod dataset;
 mod diacritics;
 mod encoder;

@@ -11,6 +11,16 @@ mod diacritics_words;
 mod encode;
 mod evaluate;
 mod loader;
+mod ner_batcher;
+mod ner_corpus;
+mod ner_entities;
+mod ner_predictions;
+mod ner_score;
+mod ner_tags;
+mod ner_validate;
+mod ner_vocabulary;
+mod ner_words;
+mod ner_write;
 mod prepare;
 mod profile;
 mod read;
@@ -32,6 +42,16 @@ pub use diacritics_words::*;
 pub use encode::*;
 pub use evaluate::*;
 pub use loader::*;
+pub use ner_batcher::*;
+pub use ner_corpus::*;
+pub use ner_entities::*;
+pub use ner_predictions::*;
+pub use ner_score::*;
+pub use ner_tags::*;
+pub use ner_validate::*;
+pub use ner_vocabulary::*;
+pub use ner_words::*;
+pub use ner_write::*;
 pub use prepare::*;
 pub use profile::*;
 pub use read::*;
@@ -365,5 +385,62 @@ choices! {
     Generator {
         Numpy = "numpy",
         Python = "python",
+    }
+}
+
+choices! {
+    /// The values of the option `format`.
+    NerCorpusFormat {
+        Columns = "columns",
+        Iob2 = "iob2",
+        Conllu = "conllu",
+        Json = "json",
+        Text = "text",
+    }
+}
+
+choices! {
+    /// The values of the option `input_scheme`.
+    InputScheme {
+        Plain = "plain",
+        Iob1 = "iob1",
+        Bio = "bio",
+        Bioes = "bioes",
+        Bilou = "bilou",
+    }
+}
+
+choices! {
+    /// The values of the option `scheme`.
+    Scheme {
+        Plain = "plain",
+        Iob1 = "iob1",
+        Bio = "bio",
+        Bioes = "bioes",
+        Bilou = "bilou",
+    }
+}
+
+choices! {
+    /// The values of the option `rules`.
+    Rules {
+        Conlleval = "conlleval",
+        Strict = "strict",
+        Stanza = "stanza",
+    }
+}
+
+choices! {
+    /// The values of the option `preset`.
+    NerBatcherPreset {
+        Stanza = "stanza",
+    }
+}
+
+choices! {
+    /// The values of the option `unknown_tags`.
+    UnknownTags {
+        Error = "error",
+        Unk = "unk",
     }
 }
