@@ -125,16 +125,19 @@ class ArrayWriter {
     std::fill(out + words, out + sizes_.words, 0);
   }
 
-  void WriteLetters(const Grid& grid, Letter* out) const {
+  [[gnu::noinline]] void WriteLetters(const Grid& grid, Letter* out) const {
     const LetterTable& table = settings_.letters;
     const char32_t* base = grid.bases().data();
+#pragma GCC unroll 4
     for (const uint32_t place : grid.places()) out[place] = table[*base++];
   }
 
   // Puts the entry of each unit's class at its place.
   template <size_t kDepth>
-  static void Scatter(const std::array<std::array<Label, kDepth>, 16>& table,
-                      std::span<const uint32_t> places, const uint8_t* labels, Label* out) {
+  [[gnu::noinline]] static void Scatter(const std::array<std::array<Label, kDepth>, 16>& table,
+                                        std::span<const uint32_t> places, const uint8_t* labels,
+                                        Label* out) {
+#pragma GCC unroll 4
     for (const uint32_t place : places) {
       std::memcpy(out + place * kDepth, &table[*labels++ & kClassBits], sizeof(table[0]));
     }

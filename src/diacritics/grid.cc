@@ -3,33 +3,40 @@
 #include <algorithm>
 
 namespace textmill::diacritics {
+namespace {
+
+// Enough for most words.
+constexpr uint32_t kPlacesAtOnce = 12;
+
+// Returns their end, and may write past it.
+uint32_t* FillPlaces(uint32_t first, size_t count, uint32_t* out) {
+  for (size_t done = 0; done < count; done += kPlacesAtOnce, first += kPlacesAtOnce) {
+    for (uint32_t i = 0; i < kPlacesAtOnce; ++i) out[done + i] = first + i;
+  }
+  return out + count;
+}
+
+}  // namespace
 
 void Grid::Place(const Window& window) {
   window_ = &window;
   slots_ = window.slots.first(std::min(window.slots.size(), settings_.max_words));
   bases_ = window.bases;
   labels_ = window.labels;
-  places_.clear();
+  places_.resize(bases_.size() + slots_.size() + kPlacesAtOnce);
+  uint32_t* end = places_.data();
   if (settings_.flat) {
-    AddPlaces(0, window.characters());
+    end = FillPlaces(0, window.characters(), end);
   } else {
-    for (size_t word = 0; word < slots_.size(); ++word) {
-      AddPlaces(word * width_, std::min<size_t>(slots_[word].units, width_));
+    const size_t width = width_;
+    size_t first = 0;
+    for (const Slot slot : slots_) {
+      end =
+          FillPlaces(std::exchange(first, first + width), std::min<size_t>(slot.units, width), end);
     }
   }
+  places_.resize(end - places_.data());
   if (places_.size() != bases_.size()) CopyUnits();
-}
-
-// In blocks, of which most words need one.
-inline void Grid::AddPlaces(size_t first, size_t count) {
-  constexpr uint32_t kBlock = 16;
-  const size_t before = places_.size();
-  places_.reserve(before + count + kBlock);
-  places_.resize(before + count);
-  uint32_t* out = places_.data() + before;
-  for (uint32_t place = first; place < first + count; place += kBlock, out += kBlock) {
-    for (uint32_t i = 0; i < kBlock; ++i) out[i] = place + i;
-  }
 }
 
 // With the spaces of the flat layout, and without what is cut.
@@ -54,23 +61,18 @@ void Grid::CopyUnits() {
 std::span<const Class> Grid::Endings() {
   if (settings_.flat || slots_.empty()) return {};
   const size_t most = *settings_.options.whole_word_endings ? kNoLimit : settings_.max_letters - 2;
-  const std::span<const uint8_t> labels = window_->labels;
-  marked_before_.resize(labels.size() + 1);
-  // Just past the last unit with a class, among those before each unit.
-  size_t* const marked_before = marked_before_.data();
-  size_t marked = 0;
-  for (size_t end = 1; end <= labels.size(); ++end) {
-    marked_before[end] = marked = std::max(marked, end * ((labels[end - 1] & kClassBits) != 0));
-  }
   endings_.resize(slots_.size() - 1);
-  size_t first = 0;
+  const uint8_t* labels = window_->labels.data();
   const Slot* slot = slots_.data();
   for (Class& ending : endings_) {
-    // If the word has no class, this is its first unit, whose class is then 0.
-    const size_t end =
-        std::max(first + 1, marked_before[first + std::min<size_t>(slot->units, most)]);
-    ending = labels[end - 1] & kClassBits;
-    first += slot++->units;
+    const size_t count = std::min<size_t>(slot->units, most);
+    // The last two units nearly always settle it, so they take no branch.
+    const Class last = labels[count - 1] & kClassBits;
+    Class found = last | (labels[count - 1 - (count > 1)] & kClassBits * (last == 0));
+    for (size_t left = count; left * (found == 0) > 2; --left)
+      found = labels[left - 3] & kClassBits;
+    ending = found;
+    labels += slot++->units;
   }
   return endings_;
 }

@@ -31,7 +31,6 @@ class Grid {
   std::span<const Class> Endings();
 
  private:
-  void AddPlaces(size_t first, size_t count);
   void CopyUnits();
 
   const Settings& settings_;
@@ -43,7 +42,6 @@ class Grid {
   Buffer<uint32_t> places_;
   Buffer<char32_t> copied_bases_;
   Buffer<uint8_t> copied_labels_;
-  Buffer<size_t> marked_before_;
   Buffer<Class> endings_;
 };
 

@@ -33,7 +33,7 @@ constexpr Class VowelOf(Class marks) { return marks & kSukun; }
 
 constexpr Class ClassOfMark(char32_t mark) {
   constexpr Class kClassOf[] = {2, 6, 4, 1, 5, 3, kShadda, kSukun};
-  return kClassOf[mark - kFirstMark];
+  return kClassOf[(mark - kFirstMark) % 8];
 }
 
 // `marks` with one more mark. The first vowel stays, and sukun drives out shadda.
@@ -72,8 +72,14 @@ constexpr std::string_view MarksOf(Class marks) {
   return kWithShadda[VowelOf(marks)].substr(marks >= kShadda ? 0 : 2);
 }
 
+// One comparison of both bytes, since a branch on the first could not be predicted.
+constexpr bool IsMarkAt(const char* two_bytes) {
+  return (static_cast<uint8_t>(two_bytes[0]) << 8 | static_cast<uint8_t>(two_bytes[1])) - 0xD98BU <
+         8;
+}
+
 constexpr bool StartsWithMark(std::string_view text) {
-  return text.size() >= 2 && text[0] == '\xD9' && static_cast<uint8_t>(text[1] - '\x8B') < 8;
+  return text.size() >= 2 && IsMarkAt(text.data());
 }
 
 // Appends valid UTF-8 without its marks.

@@ -40,11 +40,8 @@ class LineParser {
     MakeRoom(text.size());
     for (const char* at = text.data(); at < end;) {
       begin_ = at - line_.data();
-      if (const char* const run_end = TakePlainRun(); run_end != at) {
-        at = run_end;
-        if (at == end || *at != ' ') continue;
-        ++at;
-        TakeSpace();
+      if (static_cast<uint8_t>(*at) >= 0x80 && TakePlainRuns()) {
+        at = line_.data() + end_;
         continue;
       }
       const char32_t c = DecodeUtf8(at);
@@ -88,22 +85,34 @@ class LineParser {
     word.end = end_;
   }
 
-  // Returns where it stopped.
-  const char* TakePlainRun() {
-    const std::string_view rest = line_.substr(begin_);
-    if ((rest[0] != '\xD8' && rest[0] != '\xD9') || StartsWithMark(rest)) return rest.data();
-    const PlainRun run = ReadPlainRun(
+  bool TakePlainRuns() {
+    PlainRun runs[64];
+    const size_t count = ReadPlainRuns(
         line_, begin_,
-        {&out_.bases[units_], &out_.offsets[units_], &out_.labels[units_], &out_.letters[bytes_]});
-    if (run.units == 0) return rest.data();
-    Word& word = WordOf(Kind::kWord);
-    units_ += run.units;
-    bytes_ += 2 * run.units;
-    end_ = run.end;
-    Extend(word);
+        {&out_.bases[units_], &out_.offsets[units_], &out_.labels[units_], &out_.letters[bytes_]},
+        runs);
+    if (count == 0) return false;
+    WordOf(Kind::kWord);
+    out_.words.resize(out_.words.size() + count - 1);
+    Word* const words = out_.words.end() - count;
+    for (size_t index = 0; index < count; ++index) {
+      words[index].end_unit = units_ + runs[index].units;
+      words[index].end_byte = bytes_ + 2 * runs[index].units;
+      words[index].end = runs[index].end;
+      if (index == 0) continue;
+      words[index].first_unit = words[index - 1].end_unit;
+      words[index].first_byte = words[index - 1].end_byte;
+      words[index].begin = words[index - 1].end + 1;
+      words[index].number = words_++;
+      words[index].after_space = true;
+    }
+    const Word& last = out_.words.back();
+    units_ = last.end_unit;
+    bytes_ = last.end_byte;
+    end_ = last.end;
     carrier_ = units_ - 1;
     composes_ = true;
-    return line_.data() + run.end;
+    return true;
   }
 
   void Take(char32_t c) {

@@ -17,8 +17,8 @@ namespace textmill::diacritics::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
-PlainRun ReadPlainRunInVectors(std::string_view, size_t begin, const UnitCursor&) {
-  return {begin, 0};
+size_t ReadPlainRunsInVectors(std::string_view, size_t, const UnitCursor&, std::span<PlainRun>) {
+  return 0;
 }
 
 #else
@@ -89,10 +89,18 @@ HWY_INLINE void StoreWidened(Pairs values, uint32_t more, void* out) {
   hn::StoreU(hn::Add(hn::ZipUpper(wide, values, Each(0)), addend), wide, lanes + kPairs / 2);
 }
 
-PlainRun ReadPlainRunInVectors(std::string_view line, size_t begin, const UnitCursor& cursor) {
+// Reads two bytes. Whether they are a letter is left to the vectors.
+HWY_INLINE size_t MayStartRun(const char* bytes) {
+  return size_t{(bytes[0] & 0xFE) == 0xD8} & size_t{!IsMarkAt(bytes)};
+}
+
+size_t ReadPlainRunsInVectors(std::string_view line, size_t begin, const UnitCursor& cursor,
+                              std::span<PlainRun> runs) {
+  if (line.size() - begin < 2 || MayStartRun(&line[begin]) == 0) return 0;
   const UnitCursor out = cursor;
   char padded[kBytesRead];
-  for (size_t at = begin, units = 0;; at += 2 * kPairs) {
+  size_t count = 0;
+  for (size_t at = begin, units = 0;;) {
     const char* bytes = line.data() + at;
     if (line.size() - at < kBytesRead) [[unlikely]] {
       std::memset(padded, 0, sizeof(padded));
@@ -109,8 +117,7 @@ PlainRun ReadPlainRunInVectors(std::string_view line, size_t begin, const UnitCu
                                  hn::Not(hn::Eq(labels, Each(kShadda + kSukun))));
     const Pairs malformed = hn::And(has_two, hn::Or(hn::VecFromMask(PairTag(), hn::Not(is_pair)),
                                                     AreMarks(LoadPairs(bytes + 6))));
-    const Pairs letters = hn::AndNot(
-        malformed, hn::Or(IsPair(pairs, 0xD8, 0xA1, 0xBA), IsPair(pairs, 0xD9, 0x81, 0x8A)));
+    const Pairs letters = hn::Or(IsPair(pairs, 0xD8, 0xA1, 0xBA), IsPair(pairs, 0xD9, 0x81, 0x8A));
 
     // What lies past the end of the run is written too, and later overwritten.
     const uint32_t letter_bits = LaneBits(letters);
@@ -128,9 +135,24 @@ PlainRun ReadPlainRunInVectors(std::string_view line, size_t begin, const UnitCu
     hn::StoreU(hn::BitCast(whole, kept), whole,
                reinterpret_cast<uint8_t*>(out.letters + 2 * units));
 
-    const size_t taken = std::countr_one(LaneBits(hn::Or(letters, AreMarks(pairs))));
+    size_t taken = std::countr_one(LaneBits(hn::Or(letters, AreMarks(pairs))));
+    const uint32_t refused = LaneBits(malformed) & letter_bits & ((1U << taken) - 1);
+    if (refused != 0) [[unlikely]] {
+      taken = std::countr_zero(refused);
+    }
     units += std::popcount(letter_bits & ((1U << taken) - 1));
-    if (taken < kPairs) return {at + 2 * taken, units};
+    at += 2 * taken;
+    if (at == begin) return count;  // A run with no letter.
+
+    // Arithmetic, since where a word ends cannot be predicted.
+    const char* const next = bytes + 2 * taken;
+    const size_t ended = taken < kPairs;
+    runs[count] = {static_cast<uint32_t>(at), static_cast<uint32_t>(units)};
+    count += ended;
+    const size_t goes_on = size_t{next[0] == ' '} & MayStartRun(next + 1);
+    if (ended > goes_on || count == runs.size()) return count;
+    at += ended;
+    begin = at * ended;  // Within a run it is 0, which `at` has passed.
   }
 }
 
@@ -142,10 +164,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace textmill::diacritics {
 
-HWY_EXPORT(ReadPlainRunInVectors);
+HWY_EXPORT(ReadPlainRunsInVectors);
 
-PlainRun ReadPlainRun(std::string_view line, size_t begin, const UnitCursor& out) {
-  return HWY_DYNAMIC_DISPATCH(ReadPlainRunInVectors)(line, begin, out);
+size_t ReadPlainRuns(std::string_view line, size_t begin, const UnitCursor& out,
+                     std::span<PlainRun> runs) {
+  return HWY_DYNAMIC_DISPATCH(ReadPlainRunsInVectors)(line, begin, out, runs);
 }
 
 }  // namespace textmill::diacritics

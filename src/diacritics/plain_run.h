@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace textmill::diacritics {
@@ -18,12 +19,14 @@ struct UnitCursor {
 inline constexpr size_t kPlainRunSlack = 16;
 
 struct PlainRun {
-  size_t end;
-  size_t units;
+  uint32_t end;    // In the line.
+  uint32_t units;  // With those of the runs before it.
 };
 
-// Takes such letters from line[begin], which must not be a mark. Without SIMD it takes none.
-PlainRun ReadPlainRun(std::string_view line, size_t begin, const UnitCursor& out);
+// Takes runs of such letters between single spaces, from line[begin], until `runs` is full. Returns
+// how many. Without SIMD it takes none.
+size_t ReadPlainRuns(std::string_view line, size_t begin, const UnitCursor& out,
+                     std::span<PlainRun> runs);
 
 }  // namespace textmill::diacritics
 

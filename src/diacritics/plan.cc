@@ -1,6 +1,7 @@
 #include "diacritics/plan.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "core/row_parts.h"
 #include "core/status.h"
@@ -9,6 +10,9 @@
 
 namespace textmill::diacritics {
 namespace {
+
+// Small enough that what one part frees is still in the cache when the next one takes it.
+constexpr size_t kPartBytes = size_t{44} << 10;
 
 // Appends `word` in parts of at most `most` units.
 void AppendParts(const ParsedText& text, const Word& word, size_t most, Buffer<Word>& out) {
@@ -57,6 +61,12 @@ class Planner {
       part_.line_windows.push_back(part_.windows.size());
     }
     Count(words);
+    text_.letters = {};
+    part_.tokens.ends = {};
+    if (input_.for_arrays) {
+      text_.words = {};
+      text_.offsets = {};
+    }
     return absl::OkStatus();
   }
 
@@ -109,10 +119,11 @@ class Planner {
     part_.tokens.clear();
     part_.tokens.ends.reserve(text_.words.size());
     part_.tokens.ids.reserve(2 * text_.words.size());
+    Buffer<uint32_t> ends(text_.words.size());
+    std::ranges::transform(text_.words, ends.begin(), &Word::end_byte);
+    text_.letters.reserve(text_.letters.size() + tokenize::Engine::kWordBytes);
     RunEngine(tokenizer, {.split_special_tokens = true}, *workspace, part_.tokens,
-              [&](tokenize::Engine& engine) {
-                for (const Word& word : text_.words) engine.AddRow(text_.LettersOf(word), 0);
-              });
+              [&](tokenize::Engine& engine) { engine.AddWords(text_.letters.data(), ends); });
   }
 
   // Halves each such word until its parts fit.
@@ -230,10 +241,24 @@ absl::StatusOr<std::vector<PlanPart>> MakePlan(const Settings& settings, const P
                            input.row_numbers.size(), " row_numbers");
   }
   const RowParts rows(input.lines, settings.options.threads);
-  std::vector<PlanPart> parts(rows.size());
-  TEXTMILL_RETURN_IF_ERROR(rows.Run(monitor, [&](size_t index, size_t) {
-    return Planner(settings, input, parts[index]).Run(rows[index]);
-  }));
+  std::vector<std::vector<PlanPart>> of_threads(rows.size());
+  const auto plan = [&](size_t index, size_t) -> absl::Status {
+    for (RowParts::Part some{.end = rows[index].begin}; some.end < rows[index].end;) {
+      some = {.begin = some.end, .end = some.end};
+      while (some.end < rows[index].end && some.bytes < kPartBytes) {
+        some.bytes += input.lines[some.end++].size();
+      }
+      TEXTMILL_RETURN_IF_ERROR(
+          Planner(settings, input, of_threads[index].emplace_back()).Run(some));
+    }
+    return absl::OkStatus();
+  };
+  TEXTMILL_RETURN_IF_ERROR(rows.Run(monitor, plan));
+  std::vector<PlanPart> parts;
+  for (std::vector<PlanPart>& some : of_threads) std::ranges::move(some, std::back_inserter(parts));
+  if (parts.empty()) {
+    TEXTMILL_RETURN_IF_ERROR(Planner(settings, input, parts.emplace_back()).Run({}));
+  }
   return parts;
 }
 

@@ -57,7 +57,9 @@ struct PlanInput {
 
   TextColumn lines;
   std::span<const int64_t> row_numbers;
-  bool for_arrays = true;  // Otherwise words are tokenized only if the windows depend on it.
+  // If so, only what the windows point to is kept. If not, words are tokenized only if the windows
+  // depend on it.
+  bool for_arrays = true;
 };
 
 // At least one part.

@@ -10,9 +10,7 @@ void AppendStripped(std::string_view text, Buffer<char>& out) {
   char* next = out.end();
   size_t in_mark = 0;
   for (size_t at = 0; at + 1 < text.size(); ++at) {
-    // One comparison of both bytes, since a branch here could not be predicted.
-    const uint32_t pair = static_cast<uint8_t>(text[at]) << 8 | static_cast<uint8_t>(text[at + 1]);
-    const size_t starts_mark = pair - 0xD98B < 8;
+    const size_t starts_mark = IsMarkAt(&text[at]);
     *next = text[at];
     next += 1 - starts_mark - in_mark;
     in_mark = starts_mark;

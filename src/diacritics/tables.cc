@@ -69,6 +69,11 @@ absl::StatusOr<LetterTable> LetterTable::Create(const Strings& letters, int16_t 
   return table;
 }
 
+int16_t LetterTable::HighId(char32_t c) const {
+  const auto found = high_.find(c);
+  return found == high_.end() ? unknown_id_ : found->second;
+}
+
 absl::StatusOr<ClassTable> ClassTable::Create(const Strings& classes, int8_t pad_label) {
   if (classes.size() > INT8_MAX) return InvalidArgument("classes has over ", INT8_MAX, " entries");
   ClassTable table{.unlisted = (1 << kClasses) - 1};

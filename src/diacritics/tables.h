@@ -20,15 +20,11 @@ class LetterTable {
  public:
   static absl::StatusOr<LetterTable> Create(const Strings& letters, int16_t unknown_id);
 
-  int16_t operator[](char32_t c) const {
-    if (c < low_.size()) [[likely]] {
-      return low_[c];
-    }
-    const auto found = high_.find(c);
-    return found == high_.end() ? unknown_id_ : found->second;
-  }
+  int16_t operator[](char32_t c) const { return c < low_.size() ? low_[c] : HighId(c); }
 
  private:
+  [[gnu::cold]] int16_t HighId(char32_t c) const;
+
   std::array<int16_t, 0x800> low_{};
   std::map<char32_t, int16_t> high_;
   int16_t unknown_id_ = 0;

@@ -2,6 +2,7 @@
 #ifndef TEXTMILL_SRC_TOKENIZE_ADDED_TOKENS_H_
 #define TEXTMILL_SRC_TOKENIZE_ADDED_TOKENS_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -36,6 +37,10 @@ class AddedTokenFinder {
   bool empty() const { return tokens_.empty(); }
 
   // False only if `text` has no token.
+  bool all_special() const {
+    return std::ranges::all_of(tokens_, [](const AddedToken& token) { return token.special; });
+  }
+
   bool MayOccurIn(std::string_view text) const {
     return !empty() && NextCandidate(text, 0) < text.size();
   }

@@ -49,6 +49,28 @@ class CachingEngine final : public Engine {
     segments_.back().ends_row = true;
   }
 
+  void AddWords(const char* text, std::span<const uint32_t> ends) override {
+    const auto finds_none = [&](const AddedTokenFinder& finder) {
+      return finder.empty() || (request_.split_special_tokens && finder.all_special());
+    };
+    const bool plain =
+        cached_ && finds_none(tokenizer_.raw_tokens) && finds_none(tokenizer_.normalized_tokens);
+    const char marker = MarkerOf(Position::kStartOfRow);
+    size_t begin = 0;
+    for (const size_t end : ends) {
+      const size_t start = window_.size + 1;
+      const size_t size = end - begin;
+      if (plain && size != 0 && size <= kWordBytes && start + kWordBytes <= Window::kCapacity) {
+        window_.bytes[start - 1] = marker;
+        std::memcpy(window_.bytes + start, text + begin, kWordBytes);
+        EndSegment(start + size, -start).ends_row = true;
+      } else {
+        AddRow({text + begin, size}, 0);
+      }
+      begin = end;
+    }
+  }
+
   void Flush() { Flush(false); }
 
  private:
@@ -201,12 +223,17 @@ class CachingEngine final : public Engine {
     window_.bytes[window_.size] = marker;
     const size_t start = window_.size + (marker != 0);
     std::memcpy(window_.bytes + start, text.data(), text.size());
-    window_.size = start + text.size();
-    // Member by member: a whole Segment would be built on the stack, and stall on being read back.
+    EndSegment(start + text.size(), begin - start);
+  }
+
+  // Member by member: a whole Segment would be built on the stack, and stall on being read back.
+  Segment& EndSegment(size_t end, size_t shift) {
+    window_.size = end;
     segments_.resize(segments_.size() + 1);
     Segment& segment = segments_.back() = {};
-    segment.end = static_cast<uint32_t>(window_.size);
-    segment.shift = static_cast<uint32_t>(begin - start);
+    segment.end = static_cast<uint32_t>(end);
+    segment.shift = static_cast<uint32_t>(shift);
+    return segment;
   }
 
   // Encodes the window and empties it. Returns how many of its bytes were encoded.

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
@@ -26,6 +27,11 @@ class Engine {
  public:
   // Adds one sequence. `text` is valid UTF-8 and is read only during the call.
   virtual void AddRow(std::string_view text, uint64_t sampling_seed) = 0;
+
+  // As AddRow() for each of many short texts that lie end to end, with no sampling. kWordBytes more
+  // must be readable after them.
+  static constexpr size_t kWordBytes = 32;
+  virtual void AddWords(const char* text, std::span<const uint32_t> ends) = 0;
 
  protected:
   ~Engine() = default;

@@ -1,5 +1,6 @@
 // The ids here: alef 10, b 11, t 13, s 22, k 32, l 33, m 34, h 36.
 #include <algorithm>
+#include <random>
 
 #include "diacritics/fixtures.h"
 #include "textmill/diacritics_loader.h"
@@ -136,6 +137,27 @@ TEST(DiacriticsEncoderTest, TakesZeroAsAnIdAndKeepsEveryPiece) {
   const Encoder encoder = Must(Encoder::Create(adds_nothing));
   EXPECT_EQ(All(Must(encoder.EncodeBatch(Strings{Arabic("kat")})), "subword_ids"),
             Numbers({0, 1, 2, 0}));
+}
+
+TEST(DiacriticsEncoderTest, GivesEachWordThePiecesThatItHasAlone) {
+  std::mt19937 random(3);
+  Strings words(3000);
+  std::string line;
+  for (std::string& word : words) {
+    for (size_t left = 1 + random() % 20; left != 0; --left)
+      word += Arabic({&"kkkbbtm"[random() % 7], 1});
+    line += word + ' ';
+  }
+  const Batch alone =
+      Must(Must(textmill::Encoder::Create(LetterTokenizer(), {.padding = textmill::Padding::kNone,
+                                                              .add_special_tokens = false}))
+               .EncodeBatch(words));
+  const Batch batch = Encoded(line, R"({"max_words": 1, "max_letters": 20})");
+  for (size_t row = 0; row < words.size(); ++row) {
+    ASSERT_EQ(ToVector(batch.Row<int64_t>("subword_ids", row)
+                           .subspan(1, batch.Row<int64_t>("subword_lengths", row)[0])),
+              ToVector(alone.Row<int64_t>("input_ids", row)));
+  }
 }
 
 TEST(DiacriticsEncoderTest, GivesABlankLineARowOfPadding) {
