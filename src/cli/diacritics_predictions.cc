@@ -67,7 +67,7 @@ class JsonLinesPredictions final : public PredictionFile {
     labels_.clear();
     mask_.clear();
     for (size_t window = 0; window < windows; ++window) {
-      TEXTMILL_ASSIGN_OR_RETURN(const std::string_view line, NextLine());
+      TEXTMILL_ASSIGN_OR_RETURN(const std::string_view line, lines_.NextNotBlank());
       if (line.empty()) {
         return InvalidArgument(lines_.name(), ": the predictions end before row ", source_row,
                                " does; give the flags that it was encoded with");
@@ -80,7 +80,7 @@ class JsonLinesPredictions final : public PredictionFile {
   }
 
   absl::Status Finish() override {
-    TEXTMILL_ASSIGN_OR_RETURN(const std::string_view line, NextLine());
+    TEXTMILL_ASSIGN_OR_RETURN(const std::string_view line, lines_.NextNotBlank());
     if (line.empty()) return absl::OkStatus();
     return InvalidArgument(place(),
                            ": there are more predictions than windows; give the text and "
@@ -90,16 +90,6 @@ class JsonLinesPredictions final : public PredictionFile {
   std::string place() const override { return Concat(lines_.name(), ':', lines_.taken()); }
 
  private:
-  // Passes over blank lines. Empty at the end.
-  absl::StatusOr<std::string_view> NextLine() {
-    while (true) {
-      TEXTMILL_ASSIGN_OR_RETURN(const TextColumn lines, lines_.Peek());
-      if (lines.empty()) return "";
-      lines_.Take(1);
-      if (lines[0].find_first_not_of(" \t") != std::string_view::npos) return lines[0];
-    }
-  }
-
   absl::Status Add(std::string_view line, int64_t source_row) {
     TEXTMILL_ASSIGN_OR_RETURN(const Json record, ParseJsonObject(parser_, line));
     if (int64_t row = 0; !record["source_rows"].get(row) && row != source_row) {

@@ -69,12 +69,14 @@ class ScoreDiacritics : public Subcommand {
     for (diacritics::Scores scores;;) {
       TEXTMILL_ASSIGN_OR_RETURN(const TextColumn truth, gold.Peek());
       TEXTMILL_ASSIGN_OR_RETURN(const TextColumn guess, predicted.Peek());
-      if (truth.empty() && guess.empty()) return scores;
       const size_t count = std::min(truth.size(), guess.size());
       if (count == 0) {
-        return InvalidArgument((truth.empty() ? gold : predicted).name(), " ends after line ",
-                               gold.taken(), ", but ", (truth.empty() ? predicted : gold).name(),
-                               " goes on");
+        LineQueue& longer = truth.empty() ? predicted : gold;
+        const LineQueue& ended = truth.empty() ? gold : predicted;
+        TEXTMILL_ASSIGN_OR_RETURN(const std::string_view more, longer.NextNotBlank());
+        if (more.empty()) return scores;
+        return InvalidArgument(ended.name(), " ends after line ", ended.taken(), ", but ",
+                               longer.name(), " goes on");
       }
       TEXTMILL_RETURN_IF_ERROR(scores.Add(truth.Slice(0, count), guess.Slice(0, count), options_));
       gold.Take(count);

@@ -25,4 +25,13 @@ absl::StatusOr<TextColumn> LineQueue::Peek() {
   return batch_.Texts().Slice(next_, batch_.rows());
 }
 
+absl::StatusOr<std::string_view> LineQueue::NextNotBlank() {
+  while (true) {
+    TEXTMILL_ASSIGN_OR_RETURN(const TextColumn lines, Peek());
+    if (lines.empty()) return "";
+    Take(1);
+    if (lines[0].find_first_not_of(" \t") != std::string_view::npos) return lines[0];
+  }
+}
+
 }  // namespace textmill::cli

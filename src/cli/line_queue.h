@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "absl/status/statusor.h"
@@ -22,6 +23,9 @@ class LineQueue {
     next_ += count;
     taken_ += static_cast<int64_t>(count);
   }
+
+  // Takes lines up to one that is not blank, and gives it. Empty at the end.
+  absl::StatusOr<std::string_view> NextNotBlank();
 
   const std::string& name() const { return name_; }
   int64_t taken() const { return taken_; }

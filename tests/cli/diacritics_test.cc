@@ -43,7 +43,7 @@ TEST_F(DiacriticsCommandTest, RestoresWhatItStripped) {
 }
 
 TEST_F(DiacriticsCommandTest, Scores) {
-  folder_.Write("guess.txt", "\u0643\u064E\u062A\u064E");
+  folder_.Write("guess.txt", "\u0643\u064E\u062A\u064E\n\n ");
   const std::string command = "textmill diacritics score word.txt guess.txt ";
   EXPECT_THAT(Output(command + "--json"), HasSubstr(R"({"der":[50,0,50,0],"wer":[100,0,100,0],)"));
   EXPECT_THAT(Output(command + "--confusion | tr -s ' '"),

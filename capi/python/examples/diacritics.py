@@ -10,7 +10,7 @@ import textmill as tm
 from numpy.typing import NDArray
 
 encoder = tm.diacritics.Encoder(max_words=10, stride=5, outputs=["char_ids", "labels"])
-LETTERS, CLASSES = len(encoder.options["letters"]), len(encoder.options["classes"])  # type: ignore[arg-type]
+LETTERS, CLASSES = 40, 15
 
 
 def contexts(batch: tm.Batch) -> tuple[NDArray[np.int64], ...]:
