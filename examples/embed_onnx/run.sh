@@ -24,8 +24,9 @@ done
 
 read -r -a textmill < <(pkg-config --cflags --libs textmill)
 header=$(find "$runtime/include" -name onnxruntime_c_api.h -print -quit)
-cc -std=c11 -O2 -Wall -Wextra "$here/embed.c" -o "$root/build/bin/embed" "${textmill[@]}" \
-  -isystem "$(dirname "$header")" "$runtime/lib/libonnxruntime.so" -Wl,-rpath,"$runtime/lib" -lm
+# conda-forge's build needs the newer C++ runtime that lies beside it, so that folder comes first.
+cc -std=c11 -O2 -Wall -Wextra -isystem "$(dirname "$header")" -o "$root/build/bin/embed" \
+  "$here/embed.c" -L"$runtime/lib" -Wl,-rpath,"$runtime/lib" -lonnxruntime "${textmill[@]}" -lm
 
 embed() { "$root/build/bin/embed" "$model/tokenizer.json" "$model/onnx/model.onnx" "$1"; }
 if (($#)); then

@@ -37,6 +37,13 @@ std::vector<NamedFigure> FiguresOf(const Evaluation& of) {
   return figures;
 }
 
+// A whole figure gets a decimal point, so that Python too reads it as a float.
+void AddFigure(JsonWriter& json, std::string_view key, std::optional<double> value) {
+  std::string text = JsonWriter().Value(value).Finish();
+  if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
+  json.Key(key).Raw(text);
+}
+
 // Each class's name ends its line, where its width on a terminal does not matter.
 std::string ClassTable(const Evaluation& of) {
   std::string text = "\n   id  precision  recall      f1    support  class\n";
@@ -65,14 +72,16 @@ std::string ConfusionTable(const Evaluation& of) {
 std::string Evaluation::ToJson() const {
   JsonWriter json;
   json.BeginObject();
-  for (const auto& [name, value] : FiguresOf(*this)) json.Member(Concat("eval_", name), value);
+  for (const auto& [name, value] : FiguresOf(*this)) AddFigure(json, Concat("eval_", name), value);
   json.Member("eval_samples", samples).Member("eval_rows_ignored", rows_ignored);
   if (!classes.empty()) {
     json.Key("eval_classes").BeginArray();
     for (size_t id = 0; id < classes.size(); ++id) {
       const ClassCounts& counts = class_counts[id];
-      json.BeginObject().Member("name", classes[id]).Member("precision", counts.precision());
-      json.Member("recall", counts.recall()).Member("f1", counts.f1());
+      json.BeginObject().Member("name", classes[id]);
+      AddFigure(json, "precision", counts.precision());
+      AddFigure(json, "recall", counts.recall());
+      AddFigure(json, "f1", counts.f1());
       json.Member("support", counts.support).Member("predicted", counts.predicted).EndObject();
     }
     json.EndArray();

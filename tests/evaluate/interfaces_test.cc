@@ -47,7 +47,7 @@ TEST(CEvaluateTest, TheModelAnswersOrFails) {
 TEST(CEvaluateTest, TensorsAreChecked) {
   const int32_t ids[] = {0, 1};
   const textmill_tensor good{ids, 2, nullptr, 0, TEXTMILL_INT32};
-  EXPECT_THAT(StringFrom(textmill_score, &good, &good, kDefaults), HasSubstr(R"("eval_f1":1)"));
+  EXPECT_THAT(StringFrom(textmill_score, &good, &good, kDefaults), HasSubstr(R"("eval_f1":1.0)"));
   for (const textmill_tensor& bad : {textmill_tensor{nullptr, 2, nullptr, 0, TEXTMILL_INT32},
                                      textmill_tensor{ids, 2, nullptr, 1, TEXTMILL_INT32},
                                      textmill_tensor{ids, 2, nullptr, 0, TEXTMILL_UTF8}}) {

@@ -1,0 +1,104 @@
+#include "evaluate/learned_classes.h"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "core/status.h"
+#include "dataset/numbers.h"
+
+namespace textmill::evaluate {
+namespace {
+
+// Without letter case, differences of Unicode form, or a last full stop.
+std::string LooseSpelling(std::string_view name) {
+  if (name.ends_with('.')) name.remove_suffix(1);
+  std::string loose;
+  icu::StringByteSink<std::string> sink(&loose);
+  UErrorCode error = U_ZERO_ERROR;
+  if (const icu::Normalizer2* folder = icu::Normalizer2::getNFKCCasefoldInstance(error)) {
+    folder->normalizeUTF8(0, {name.data(), static_cast<int32_t>(name.size())}, sink, nullptr,
+                          error);
+  }
+  if (U_FAILURE(error) != 0) throw std::bad_alloc();
+  return loose;
+}
+
+// A right prediction in another spelling would count as wrong.
+absl::Status RefuseTwins(const Strings& classes) {
+  std::unordered_map<std::string, std::string_view> spellings;
+  for (const std::string& name : classes) {
+    const auto [found, is_new] = spellings.emplace(LooseSpelling(name), name);
+    if (is_new) continue;
+    return InvalidArgument(Quote(found->second), " and ", Quote(name),
+                           " look like one class; spell them alike, or list the \"classes\"");
+  }
+  return absl::OkStatus();
+}
+
+// Taken for classes, scores or probabilities would give figures that mean nothing.
+absl::Status RefuseFractions(const Strings& classes) {
+  for (std::string name : classes) {
+    const std::string written = name;
+    std::ranges::replace(name, ',', '.');
+    if (const std::optional<double> number = ParseFloat64(name);
+        number && *number != std::floor(*number)) {
+      return InvalidArgument(Quote(written), " looks like no class; set the option \"task\" to ",
+                             "\"regression\", or list the \"classes\"");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// As when one side has names and the other ids.
+absl::Status RefuseStrangers(const Strings& classes, const ScoreCells& labels,
+                             const ScoreCells& predictions) {
+  std::vector<bool> is_label(classes.size());
+  for (const int64_t id : labels.ids()) {
+    if (id >= 0) is_label[id] = true;
+  }
+  const auto fits = [&](int64_t id) { return id < 0 || is_label[id]; };
+  if (predictions.ids().empty() || std::ranges::any_of(predictions.ids(), fits)) {
+    return absl::OkStatus();
+  }
+  return InvalidArgument("no predicted class, such as ", Quote(classes[predictions.ids()[0]]),
+                         ", occurs as a label; if that is right, list the \"classes\"");
+}
+
+// The value of each class, if all are ids below `count`.
+std::optional<std::vector<int64_t>> ClassesAsIds(const Strings& classes, size_t count) {
+  std::vector<int64_t> ids;
+  for (const std::string& name : classes) {
+    const std::optional<int64_t> id = ParseInt64(name);
+    if (!id || *id < 0 || std::cmp_greater_equal(*id, count)) return std::nullopt;
+    ids.push_back(*id);
+  }
+  return ids;
+}
+
+}  // namespace
+
+absl::StatusOr<Strings> SettleClasses(ClassMap& map, size_t stated_count, ScoreCells& labels,
+                                      ScoreCells& predictions) {
+  TEXTMILL_RETURN_IF_ERROR(RefuseFractions(map.classes()));
+  TEXTMILL_RETURN_IF_ERROR(RefuseTwins(map.classes()));
+  // Zeros alone are the first of two classes, and ones alone the second.
+  const bool lone = map.classes().size() == 1 && stated_count == 0;
+  const std::optional<std::vector<int64_t>> ids =
+      ClassesAsIds(map.classes(), lone ? 2 : stated_count);
+  if (!ids) TEXTMILL_RETURN_IF_ERROR(RefuseStrangers(map.classes(), labels, predictions));
+  const std::vector<int64_t> new_ids = ids ? *ids : map.Sort();
+  labels.Renumber(new_ids);
+  predictions.Renumber(new_ids);
+  return ids ? Strings() : map.classes();
+}
+
+}  // namespace textmill::evaluate
