@@ -19,6 +19,7 @@ def predictions(outputs: int) -> polars.DataFrame:
     """Labels, and the outputs of a model that is right more often than not."""
     draw = np.random.default_rng(1)
     noise = draw.normal(size=(outputs, ROWS))
+    labels: np.ndarray
     if outputs == 1:
         labels = draw.integers(0, 26, ROWS) / 5
         values = labels + noise

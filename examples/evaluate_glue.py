@@ -56,10 +56,10 @@ def with_textmill(model: Any, arguments: argparse.Namespace) -> tuple[dict[str, 
     )
     logits = []
 
-    @torch.inference_mode()
     def run(batch: tm.Batch) -> Any:
         names = batch.keys() - {"labels", "source_rows"}
-        output = model(**{name: torch.from_numpy(batch[name]) for name in names})
+        with torch.inference_mode():
+            output = model(**{name: torch.from_numpy(batch[name]) for name in names})
         logits.append(two_logits(output.logits))
         return logits[-1]
 
@@ -86,7 +86,7 @@ def with_transformers(model: Any, arguments: argparse.Namespace) -> tuple[dict[s
     logits = two_logits(torch.from_numpy(output.predictions))
     loss = torch.nn.functional.cross_entropy(logits, labels).item()
     return {
-        "eval_loss": output.metrics.get("test_loss", loss),
+        "eval_loss": (output.metrics or {}).get("test_loss", loss),
         "eval_accuracy": int((logits.argmax(1) == labels).sum()) / len(labels),
     }, logits
 
