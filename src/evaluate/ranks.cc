@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include "textmill/buffer.h"
@@ -27,10 +26,19 @@ uint64_t RankKey(double value) {
   return static_cast<uint64_t>(bits ^ (bits >> 63)) ^ (bits < 0 ? 0 : uint64_t{1} << 63);
 }
 
-// A radix sort from the top digit of the keys' range. The result is in `items`.
-void SortByKey(std::span<Ranked> items, std::span<Ranked> spare) {
+// A radix sort from the top digit of the keys' range, which ranks each bucket where it ends up.
+// `before` items are smaller than all of these.
+void RankByKey(std::span<Ranked> items, std::span<Ranked> spare, size_t before,
+               std::span<double> ranks) {
   if (items.size() <= kMostCompared) {
-    std::ranges::sort(items, {}, &Ranked::key);
+    // Counting has no branch to mispredict.
+    for (const Ranked& item : items) {
+      size_t twice = 2 * before + 1;
+      for (const Ranked& other : items) {
+        twice += static_cast<size_t>(other.key < item.key) + (other.key <= item.key ? 1 : 0);
+      }
+      ranks[item.row] = static_cast<double>(twice) / 2;
+    }
     return;
   }
   uint64_t least = items[0].key;
@@ -39,8 +47,12 @@ void SortByKey(std::span<Ranked> items, std::span<Ranked> spare) {
     least = std::min(least, item.key);
     greatest = std::max(greatest, item.key);
   }
-  if (least == greatest) return;
-  const int bits = std::min<int>(kMostDigitBits, std::bit_width(items.size()));
+  if (least == greatest) {
+    const double rank = static_cast<double>(2 * before + items.size() + 1) / 2;
+    for (const Ranked& item : items) ranks[item.row] = rank;
+    return;
+  }
+  const int bits = std::min(kMostDigitBits, static_cast<int>(std::bit_width(items.size())) - 1);
   const int shift = std::max(0, static_cast<int>(std::bit_width(greatest - least)) - bits);
   std::vector<size_t> ends(((greatest - least) >> shift) + 1);
   for (const Ranked& item : items) ++ends[(item.key - least) >> shift];
@@ -48,12 +60,11 @@ void SortByKey(std::span<Ranked> items, std::span<Ranked> spare) {
   for (const Ranked& item : items) spare[ends[(item.key - least) >> shift]++] = item;
   size_t begin = 0;
   for (const size_t end : ends) {
-    if (end - begin > 1) {
-      SortByKey(spare.subspan(begin, end - begin), items.subspan(begin, end - begin));
-    }
+    const size_t count = end - begin;
+    if (count > 0)
+      RankByKey(spare.subspan(begin, count), items.first(count), before + begin, ranks);
     begin = end;
   }
-  std::ranges::copy(spare, items.begin());
 }
 
 }  // namespace
@@ -62,12 +73,7 @@ void ReplaceWithRanks(std::span<double> values) {
   Buffer<Ranked> items(values.size());
   Buffer<Ranked> spare(values.size());
   for (size_t row = 0; row < values.size(); ++row) items[row] = {RankKey(values[row]), row};
-  SortByKey(items, spare);
-  for (size_t begin = 0, end = 0; begin < items.size();) {
-    while (end < items.size() && items[end].key == items[begin].key) ++end;
-    const double rank = static_cast<double>(begin + end + 1) / 2;
-    for (; begin < end; ++begin) values[items[begin].row] = rank;
-  }
+  RankByKey(items, spare, 0, values);
 }
 
 }  // namespace textmill::evaluate

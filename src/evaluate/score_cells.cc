@@ -38,6 +38,9 @@ absl::Status ScoreCells::Add(const Table& table, std::span<const Column> columns
 }
 
 absl::Status ScoreCells::AddCell(std::string_view cell, bool first) {
+  if (classes_ == nullptr && !lists_) {
+    if (const std::optional<double> number = ParseFloat64(cell)) return AddNumber(*number);
+  }
   cell = WithoutOuterSpace(cell);
   if (cell.empty()) return InvalidArgument("the ", what_, " is empty");
   if (may_be_lists_) {
