@@ -1,5 +1,6 @@
 #include "tokenize/charsmap.h"
 
+#include <array>
 #include <cstring>
 #include <optional>
 #include <utility>
@@ -249,12 +250,14 @@ class SentencePiece final : public Normalizer {
       : Normalizer(kAnyCharacter, Reach::kEnds),
         rules_(std::move(rules)),
         user_symbols_(PieceTrie::Of(steps.user_symbols)),
-        has_user_symbols_(!steps.user_symbols.empty()),
         space_(steps.escape_spaces ? kSpaceMark : " "),
         add_prefix_(steps.add_dummy_prefix),
         squeeze_(steps.remove_extra_spaces),
         safe_cuts_(steps.escape_spaces ? rules_.safe_cuts() : Cuts()) {
-    for (const std::string_view symbol : steps.user_symbols) safe_cuts_.KeepWhole(symbol);
+    for (const std::string_view symbol : steps.user_symbols) {
+      safe_cuts_.KeepWhole(symbol);
+      if (!symbol.empty()) starts_symbol_[static_cast<uint8_t>(symbol[0])] = true;
+    }
   }
 
   Text Apply(const Text& text, TextWriter& writer, NormalizerScratch&) const override {
@@ -263,7 +266,7 @@ class SentencePiece final : public Normalizer {
     bool after_space = squeeze_ && !started;
     size_t copied = 0;
     for (size_t offset = 0, length = 0; offset < text.size(); offset += length) {
-      if (started && !has_user_symbols_) {
+      if (started) {
         const size_t plain_end = EndOfPlainText(text, offset);
         if (plain_end != offset) after_space = false;
         offset = plain_end;
@@ -299,7 +302,7 @@ class SentencePiece final : public Normalizer {
  private:
   RuleTable::Rule RuleAt(const Text& text, size_t offset) const {
     const std::string_view rest(text.begin() + offset, text.end());
-    if (has_user_symbols_) {
+    if (starts_symbol_[static_cast<uint8_t>(rest[0])]) {
       if (const size_t length = user_symbols_.Longest(rest).length) {
         return {length, rest.substr(0, length)};
       }
@@ -307,13 +310,14 @@ class SentencePiece final : public Normalizer {
     return rules_.Find(rest, true);
   }
 
-  // Up to where there is no space, and no rule can start.
+  // Up to where there is no space, and no rule or symbol can start.
   size_t EndOfPlainText(const Text& text, size_t offset) const {
     const char* last = text.begin() + offset;
     for (const char* cursor = last; cursor < text.end();) {
       const char* const start = cursor;
       const char32_t c = DecodeUtf8(cursor);
-      if (rules_.Concerns(c) || c == ' ') return last - text.begin();
+      if (rules_.Concerns(c) || c == ' ' || starts_symbol_[static_cast<uint8_t>(*start)])
+        return last - text.begin();
       last = start;
     }
     return text.size();
@@ -328,7 +332,7 @@ class SentencePiece final : public Normalizer {
 
   RuleTable rules_;
   PieceTrie user_symbols_;
-  bool has_user_symbols_;
+  std::array<bool, 256> starts_symbol_{};
   std::string_view space_;
   bool add_prefix_;
   bool squeeze_;
