@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [embed] [lint] [python] [rust] [go] [browser] [ray]
+# Usage: cmake/install_packages.sh build [test] [embed] [lint] [fuzz] [python] [rust] [go] [browser] [ray]
 set -euo pipefail
 
 declare -A groups=(
@@ -10,6 +10,7 @@ declare -A groups=(
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [embed]="dpkg-dev file git libprotobuf-dev make python3"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"
+  [fuzz]="clang-19 libclang-rt-19-dev"
   [python]="python3-dev python3-venv ca-certificates"
   [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"
   [go]="golang-go ca-certificates"

@@ -25,6 +25,8 @@ foreach(module ${optional_modules} core unicode dataset clean tokenize batch
   endif()
 endforeach()
 
+add_subdirectory(fuzz)
+
 # Each public header must compile alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/textmill/*.h)

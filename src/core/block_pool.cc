@@ -15,7 +15,10 @@ constexpr size_t kAlignment = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kLargestPooled = size_t{16} << 20;
 constexpr size_t kBlocksPerSize = 16;
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0  // GCC before 14.
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 constexpr size_t kMostIdleBytes = 0;  // Reuse would hide errors from the sanitizer.
 #else
 constexpr size_t kMostIdleBytes = size_t{48} << 20;

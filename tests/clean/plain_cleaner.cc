@@ -190,7 +190,7 @@ std::string PlainCharacterSteps(std::string_view text, const CleanOptions& optio
                       *options.collapse_whitespace);
 }
 
-std::string RandomText(std::mt19937& random, size_t most_pieces) {
+std::string RandomMarkup(std::mt19937& random, size_t most_pieces) {
   std::string text;
   for (size_t left = random() % (most_pieces + 1); left > 0; --left) {
     text += kPieces[random() % std::size(kPieces)];

@@ -18,7 +18,7 @@ std::string PlainAscii(std::string_view text, const Strings& stopwords);
 std::string PlainCharacterSteps(std::string_view text, const CleanOptions& options);
 
 // Up to `most_pieces` words, spaces, links, markup and awkward characters.
-std::string RandomText(std::mt19937& random, size_t most_pieces);
+std::string RandomMarkup(std::mt19937& random, size_t most_pieces);
 
 }  // namespace textmill
 

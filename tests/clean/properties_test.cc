@@ -19,7 +19,7 @@ using Reference = std::function<std::string(const std::string&)>;
 Strings RandomRows(uint32_t seed, size_t count) {
   std::mt19937 random(seed);
   Strings rows;
-  while (rows.size() < count) rows.push_back(RandomText(random, rows.size() % 4 == 0 ? 120 : 12));
+  while (rows.size() < count) rows.push_back(RandomMarkup(random, rows.size() % 4 == 0 ? 120 : 12));
   return rows;
 }
 

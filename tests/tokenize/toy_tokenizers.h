@@ -37,6 +37,17 @@ std::string ToyByteLevelModel();
 // A .model file: <unk> 0, <s> 1, </s> 2. `type` is 1 for Unigram and 2 for BPE.
 std::string ToySentencePieceFile(int type, bool byte_fallback, bool remove_extra_spaces);
 
+struct ToyModel {
+  std::string name;
+  std::string file;
+};
+
+// One of each family of models.
+std::vector<ToyModel> ToyModels();
+
+// The tokenizer of `file` with no cuts, so that each row goes through the pipeline whole.
+Tokenizer Uncut(const std::string& file);
+
 std::string RandomText(std::mt19937& random, size_t most_fragments);
 
 Batch EncodeRows(const Tokenizer& tokenizer, const EncodeOptions& options,

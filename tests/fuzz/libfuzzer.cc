@@ -1,0 +1,36 @@
+// Runs the target that $TEXTMILL_FUZZ_TARGET names, after it writes its seeds to the folder
+// $TEXTMILL_FUZZ_SEEDS, if that is set. Without a target it lists them.
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+
+#include "core/status.h"
+#include "fuzz/target.h"
+
+namespace {
+
+textmill::FuzzTarget chosen;
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int*, char***) {
+  const char* name = std::getenv("TEXTMILL_FUZZ_TARGET");
+  for (const textmill::FuzzTarget& target : textmill::FuzzTargets()) {
+    if (name == nullptr) std::cout << target.name << '\n';
+    if (name != nullptr && target.name == name) chosen = target;
+  }
+  if (chosen.job == nullptr) std::exit(name == nullptr ? 0 : 2);
+  if (const char* folder = std::getenv("TEXTMILL_FUZZ_SEEDS")) {
+    int number = 0;
+    for (const std::string& seed : chosen.Seeds()) {
+      std::ofstream(textmill::Concat(folder, "/seed-", number++), std::ios::binary) << seed;
+    }
+  }
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  chosen.Run({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
