@@ -35,16 +35,10 @@ bool WasGiven(const RowOptions& rows, std::string_view option) {
   return std::ranges::count(rows.given, option) != 0;
 }
 
-// One number is enough, so that a column with some bad weights is an error and not ignored.
+// One number is enough, so that a column with some bad weights is an error and not ignored. One
+// with a decimal comma counts too.
 absl::StatusOr<bool> HasWeightColumn(const Dataset& dataset, const ReadOptions& options,
                                      const Monitor& monitor) {
-  if (!dataset.rereadable()) {
-    return InvalidArgument(
-        "a pipe or a table cannot be searched for weights before it is read, so name its columns: "
-        "\"text\", \"pair\" and, if it has them, \"label\" and \"weight\"");
-  }
-  TEXTMILL_ASSIGN_OR_RETURN(const Strings names, dataset.ColumnNames(options));
-  if (names.size() < 4) return false;
   TEXTMILL_ASSIGN_OR_RETURN(const std::unique_ptr<TableReader> tables,
                             dataset.Open({{{kWeightColumn}, ColumnType::kAnyText}}, options));
   while (true) {
@@ -52,7 +46,9 @@ absl::StatusOr<bool> HasWeightColumn(const Dataset& dataset, const ReadOptions& 
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Table> table, tables->Next());
     if (!table) return false;
     for (size_t row = 0; row < table->rows; ++row) {
-      if (ParseFloat64(table->columns[0].texts[row])) return true;
+      std::string cell(table->columns[0].texts[row]);
+      std::ranges::replace(cell, ',', '.');
+      if (ParseFloat64(cell)) return true;
     }
   }
 }
@@ -76,8 +72,17 @@ absl::Status ChoosePresetColumns(const Dataset& dataset, RowOptions& rows, const
   if (!rows.preset || !rows.text.empty() || !rows.pairs.pair.empty()) return absl::OkStatus();
   rows.text = {"1"};
   rows.pairs.pair = {"2"};
-  if (!rows.labels.label && !WasGiven(rows, "label")) rows.labels.label.emplace("3");
+  const bool chooses_label = !rows.labels.label && !WasGiven(rows, "label");
+  if (chooses_label) rows.labels.label.emplace("3");
   if (!rows.labels.label || rows.weight || WasGiven(rows, "weight")) return absl::OkStatus();
+  if (!dataset.rereadable()) {
+    return InvalidArgument(
+        "a pipe or a table cannot be searched for weights before it is read, so name its columns: "
+        "\"text\", \"pair\" and, if it has them, \"label\" and \"weight\"");
+  }
+  TEXTMILL_ASSIGN_OR_RETURN(const Strings names, dataset.ColumnNames(rows.read));
+  if (chooses_label && names.size() == 2) rows.labels.label.reset();
+  if (names.size() < 4) return absl::OkStatus();
   TEXTMILL_ASSIGN_OR_RETURN(const bool weighted, HasWeightColumn(dataset, rows.read, monitor));
   if (weighted) rows.weight.emplace(kWeightColumn);
   return absl::OkStatus();

@@ -41,6 +41,9 @@ TEST(PairLoadingTest, ThePresetTakesWeightsIfAnyRowHasOne) {
   for (const auto& [tsv, weights] : cases) {
     EXPECT_EQ(All<double>(Load(Tsv(tsv), kPreset), "weights"), weights) << tsv;
   }
+  EXPECT_THAT(ErrorOf(TryEpoch(MakeLoader(Tsv("a\tb\t1\t0,5\n"), kPreset))),
+              HasSubstr("decimal_comma"));
+  EXPECT_EQ(Load(Tsv("a\tb\n"), kPreset).at(0).Find("labels"), nullptr);
   const char* const ignoring = R"({"preset": "bicleaner", "weight": null})";
   EXPECT_EQ(Load(Tsv("a\tb\t1\t2\n"), ignoring)[0].Find("weights"), nullptr);
   EXPECT_THAT(ErrorOf(MakeLoader(Piped("a\tb\t1\t2\n").dataset(), kPreset)),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from textmill._arguments import refusal
-from textmill._dataset import Dataset, Source
+from textmill._dataset import Dataset, Source, refuse_splits
 from textmill._errors import Error
 from textmill.options import LoaderOptions, PrepareOptions
 
@@ -35,6 +35,7 @@ def _from_columns(columns: Columns) -> Dataset:
 def open_dataset(dataset: Source | Columns, options: LoaderOptions | PrepareOptions) -> Dataset:
     """For columns, this also sets the option "format"."""
     if isinstance(dataset, Mapping):
+        refuse_splits(dataset)
         options["format"] = "jsonl"
         return _from_columns(dataset)
     return Dataset(dataset)

@@ -45,10 +45,15 @@ def _open_arrow(table: ArrowStream) -> _core.Dataset:
     return _core.Dataset.from_arrow(stream)
 
 
-def _unwrapped(source: Any) -> Any:
-    """The pyarrow table behind one of Hugging Face `datasets`, which has no Arrow stream."""
+def refuse_splits(source: Any) -> None:
+    """A DatasetDict of Hugging Face `datasets` would pass for a dict of columns."""
     if is_from("datasets.dataset_dict", source, "DatasetDict"):
         raise Error(f"dataset must be one split of the DatasetDict, which has {list(source)}")
+
+
+def _unwrapped(source: Any) -> Any:
+    """The pyarrow table behind one of Hugging Face `datasets`, which has no Arrow stream."""
+    refuse_splits(source)
     if is_from("datasets.arrow_dataset", source, "Dataset"):
         # Unlike its `data`, this follows select() and shuffle(), but then with a chunk a row.
         rows = source.with_format("arrow")[:]

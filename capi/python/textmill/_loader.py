@@ -2,15 +2,16 @@
 
 import functools
 import json
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias, Unpack
 
 from textmill import _core
-from textmill._arguments import ArrowStream, refusal, to_integer, to_json
+from textmill._arguments import refusal, to_integer, to_json
 from textmill._batch import Batch, Batches
 from textmill._cleaner import Cleaner, cleaner_handle
 from textmill._columns import Columns, open_dataset
-from textmill._dataset import Dataset, OnProgress, Source, dataset_handle, progress_callback
+from textmill._dataset import OnProgress, Source, dataset_handle, progress_callback
 from textmill._tokenizer import Tokenizer, tokenizer_handle
 from textmill.options import LoaderOptions
 
@@ -163,7 +164,7 @@ class Loader(BaseLoader):
         self._given = (dataset, tokenizer, cleaner)
         self._options = options
         self._dataset = open_dataset(dataset, options)
-        if not isinstance(dataset, ArrowStream | Dataset):
+        if isinstance(dataset, os.PathLike | Sequence):
             options.setdefault("stream_arrow", True)  # Parquet files are opened anew in each pass.
         self._source = dataset_handle(self._dataset)
         super().__init__(self._create(self._source, progress))
