@@ -164,7 +164,7 @@ HWY_INLINE bool ParseInVectors(const std::string_view* cells, size_t stride, cha
   CellWords loaded;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string_view cell = cells[i * stride];
-    const uint64_t negative = (*cell.data() == '-') & !cell.empty();
+    const uint64_t negative = uint64_t{*cell.data() == '-'} & uint64_t{!cell.empty()};
     loaded.sizes[i] = 2 * cell.size() - negative;
     std::memcpy(&loaded.bytes[0][i], cell.data() + negative, sizeof(uint64_t));
   }

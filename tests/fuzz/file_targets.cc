@@ -155,7 +155,7 @@ void UseSettings(size_t, std::string_view data) {
 }
 
 Strings CorpusSamples() {
-  return {"-DOCSTART- -X- O\n\nNew NNP B-LOC\nYork NNP I-LOC\n\nrain\tO\n",
+  return {"-DOCSTART- -X- O\n\nNew NNP B-LOC\nYork NNP I-LOC\n\nrain\tNN\tO\n",
           "# newdoc id = 1\n1\tOslo\tS-LOC\t-\t-\n2\tsnows\tO\t-\t-\n",
           "1-2\tdel\t_\t_\t_\t_\t_\t_\t_\t_\n1\tde\t_\t_\t_\t_\t_\t_\t_\tner=U-X\n"
           "2\tel\t_\t_\t_\t_\t_\t_\t_\tname=O\n",
