@@ -17,7 +17,8 @@ def datasets_and_collator() -> Call:
     size = options()["batch_size"]
 
     def load() -> Any:
-        return transformers.PreTrainedTokenizerFast(
+        tokenizer: Any = transformers.PreTrainedTokenizerFast
+        return tokenizer(
             tokenizer_file=setting("TOKENIZER"),
             pad_token="[PAD]",
             model_input_names=["input_ids", "token_type_ids", "attention_mask"],
