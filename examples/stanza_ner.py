@@ -4,6 +4,7 @@ Usage: examples/stanza_environment.sh examples/stanza_ner.py [FILE.bio] [--charl
 """
 
 import argparse
+import logging
 import random
 import sys
 from collections.abc import Callable, Iterable
@@ -75,6 +76,7 @@ def main() -> None:
     parser.add_argument("--pretrain", help="a pretrain's .pt file")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    logging.disable(logging.INFO)
 
     batcher = tm.charlm.Batcher(
         tm.charlm.Corpus.load(arguments.file),

@@ -62,16 +62,21 @@ std::shared_ptr<WordTable> DeltaTable(const Sentences& text, std::span<const Wor
                                       const Vocabulary::Impl& vocabulary, bool known_only) {
   auto table = std::make_shared<WordTable>();
   table->lower = vocabulary.lowercase;
-  StringTable units;
+  UnitTable& units = table->units;
   units.Reserve(words.size());
   std::vector<WordCount> ranked;
+  ranked.reserve(words.size());
+  std::vector<uint32_t> places(words.size() + kReservedIds);  // In `ranked`, from 1.
   std::string lowered, scratch;
   for (const auto [word, count] : words) {
     const std::string_view spelling = text.words[word];
     const std::string_view unit = table->lower ? Lowercase(spelling, lowered) : spelling;
-    const uint32_t number = units.Add(unit);
-    if (number == ranked.size()) ranked.push_back({number, 0});
-    ranked[number].count += count;
+    const uint32_t number = units.Hold(unit);
+    if (places[number] == 0) {
+      ranked.push_back({number, 0});
+      places[number] = ranked.size();
+    }
+    ranked[places[number] - 1].count += count;
     if (known_only && !vocabulary.FindInPretrain(spelling, scratch) &&
         !vocabulary.FindInPretrain(unit, scratch)) {
       table->ignore.Add(unit);
@@ -81,13 +86,9 @@ std::shared_ptr<WordTable> DeltaTable(const Sentences& text, std::span<const Wor
   const auto once =
       std::ranges::stable_partition(ranked, [](auto entry) { return entry.count > 1; });
   std::stable_sort(ranked.begin(), once.begin(), [](auto a, auto b) { return a.count > b.count; });
-  table->units.Reserve(ranked.size());
   for (const WordCount entry : ranked) {
-    const std::string_view unit = units[entry.word];
-    if (known_only && table->ignore.Find(unit)) continue;
-    if (vocabulary.stanza_lookup || std::ranges::count(kReservedUnits, unit) == 0) {
-      table->units.Append(unit);
-    }
+    if (known_only && table->ignore.Find(units.Held(entry.word))) continue;
+    if (vocabulary.stanza_lookup || entry.word >= kReservedIds) units.List(entry.word);
   }
   return table;
 }

@@ -53,6 +53,13 @@ void CorpusBuilder::BeginFile(std::string name, CorpusFormat format) {
   BeginDocument();
 }
 
+void CorpusBuilder::ExpectTokens(size_t count) {
+  constexpr size_t kBelowHugePages = size_t{1} << 18;
+  count = std::min(count, kBelowHugePages);
+  text_->word_of.reserve(count);
+  text_->lines.reserve(count);
+}
+
 absl::Status CorpusBuilder::AddTags(std::span<const std::string_view> tags) {
   std::vector<Buffer<uint32_t>>& layers = corpus_->layers;
   if (tags.size() != layers.size()) [[unlikely]] {
@@ -64,6 +71,7 @@ absl::Status CorpusBuilder::AddTags(std::span<const std::string_view> tags) {
       return InvalidArgument("the token has more layers of tags than the limit of ", kMostLayers);
     }
     layers.resize(tags.size());
+    for (Buffer<uint32_t>& layer : layers) layer.reserve(text_->word_of.capacity());
   }
   if (tokens_ == Corpus::kMostTokens) [[unlikely]] {
     return InvalidArgument("the corpus has more tokens than the limit of ", Corpus::kMostTokens);

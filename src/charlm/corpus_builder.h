@@ -17,6 +17,8 @@ class CorpusBuilder {
   CorpusBuilder();
 
   void BeginFile(std::string name, CorpusFormat format);
+  // Spares the copies and fresh pages of growing. Room that is never used costs no memory.
+  void ExpectTokens(size_t count);
   // The next token starts a document.
   void BeginDocument() { document_begins_ = true; }
 

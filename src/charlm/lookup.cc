@@ -15,9 +15,13 @@ int32_t IdOrUnknown(const WordTable& table, std::optional<int32_t> id, bool stan
 
 }  // namespace
 
-void UnitTable::Append(std::string_view unit) {
+uint32_t UnitTable::Hold(std::string_view unit) {
   const uint32_t number = units_.Add(unit);
-  id_of_unit_.resize(units_.size());
+  if (number == id_of_unit_.size()) id_of_unit_.push_back(kUnlisted);
+  return number;
+}
+
+void UnitTable::List(uint32_t number) {
   id_of_unit_[number] = size();
   unit_of_id_.push_back(number);
 }

@@ -175,7 +175,7 @@ absl::StatusOr<Corpus> Predictions::ToCorpus() const {
     }
   }
   if (missed != 0) raw->counters.Count("sentences_not_predicted", missed);
-  const Corpus corpus(std::move(raw));
+  Corpus corpus(std::move(raw));
   if (!state_->repair) return corpus;
   return Convert(corpus,
                  {.scheme = state_->scheme, .input_scheme = state_->scheme, .repair = true});

@@ -14,6 +14,7 @@ namespace textmill::charlm {
 namespace {
 
 constexpr int kLinesToJudgeBy = 50;
+constexpr int64_t kShortLineBytes = 6;
 
 // [[{, [[], or [] alone, with any white space between. No line of columns starts so.
 absl::StatusOr<bool> StartsAsJson(RecordInput& input) {
@@ -92,6 +93,8 @@ class CorpusLoad {
                                                "for the formats columns and iob2"));
     }
     builder_.BeginFile(source.name(), format);
+    if (source.file())
+      builder_.ExpectTokens(source.file()->RegularSize().value_or(0) / kShortLineBytes);
     const int64_t bytes_before = bytes_;
     const auto report = [&] {
       bytes_ = bytes_before + source.bytes_read();

@@ -34,17 +34,26 @@ class UnitTable {
   // Of a unit that is listed twice, the last id.
   std::optional<int32_t> Find(std::string_view unit) const {
     const std::optional<uint32_t> number = units_.Find(unit);
-    return number ? std::optional(id_of_unit_[*number]) : std::nullopt;
+    if (!number || id_of_unit_[*number] == kUnlisted) return std::nullopt;
+    return id_of_unit_[*number];
   }
 
   void Reserve(size_t count) { units_.Reserve(count + kReservedIds); }
-  void Append(std::string_view unit);
+  void Append(std::string_view unit) { List(Hold(unit)); }
+  // Append() in two steps, for units that are counted first. They are numbered as they come, after
+  // the reserved ones, and Find() knows only those that are listed.
+  uint32_t Hold(std::string_view unit);
+  void List(uint32_t number);
+  std::string_view Held(uint32_t number) const { return units_[number]; }
+
   // Takes the unit at `id` of a stored list, whose first four must be the reserved ones.
   absl::Status AppendStored(size_t id, std::string_view unit);
 
   Strings Units(int32_t first_id = 0) const;
 
  private:
+  static constexpr int32_t kUnlisted = -1;
+
   StringTable units_;
   Buffer<uint32_t> unit_of_id_;
   Buffer<int32_t> id_of_unit_;

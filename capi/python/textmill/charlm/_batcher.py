@@ -75,7 +75,7 @@ class Batcher(BaseLoader):
             "pretrain": _open(pretrain),
         }
         self._keywords: dict[str, Any] = {**tables, "tokenizer": tokenizer, **options}
-        given, characters, words = (table and table._handle for table in tables.values())
+        given, characters, words = (table._handle if table else None for table in tables.values())
         self._batcher = _core.Batcher.create(
             corpus_handle(corpus),
             given,
