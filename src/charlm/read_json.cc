@@ -1,6 +1,7 @@
 // Stanza's NER JSON: a list of sentences, each a list of tokens.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "charlm/conllu.h"
@@ -46,6 +47,16 @@ std::optional<WordId> IdOfToken(const JsonNode* id) {
   return first && last ? std::optional(WordId{*first, *last}) : std::nullopt;
 }
 
+// From one token to the next is seldom further than the padding, and then needs no branch.
+int64_t LinesBetweenTokens(const char* begin, const char* end) {
+  if (std::cmp_greater(end - begin, RowRun::kPadding)) return LinesIn(begin, end);
+  const auto size = static_cast<int8_t>(end - begin);
+  uint8_t found = 0;
+  for (int8_t at = 0; at < int8_t{RowRun::kPadding}; ++at)
+    found += (begin[at] == '\n') & (at < size);
+  return found;
+}
+
 class JsonReader {
  public:
   JsonReader(std::string name, const ReadJob& job)
@@ -64,7 +75,7 @@ class JsonReader {
       if (node->kind != JsonNode::kObject) {
         return placed(InvalidArgument("a token must be an object with \"text\" and \"ner\""));
       }
-      line += LinesIn(std::exchange(counted, node->text_data), node->text_data);
+      line += LinesBetweenTokens(std::exchange(counted, node->text_data), node->text_data);
       if (const absl::Status status = TakeToken(TokenMembers(*node), line); !status.ok()) {
         return placed(status);
       }
