@@ -52,9 +52,19 @@ Window WindowIn(const char* record) {
   return window;
 }
 
+// What every row counts towards "max_batch_tokens", if all are padded to one size.
+std::optional<size_t> FixedLength(const Settings& settings, const BatchingOptions& batching) {
+  const bool counts_padding =
+      batching.max_batch_tokens &&
+      batching.token_limit.value_or(TokenLimit::kPadded) == TokenLimit::kPadded;
+  if (!counts_padding || settings.options.padding == Padding::kLongest) return std::nullopt;
+  return settings.flat ? settings.max_characters : settings.max_words;
+}
+
 class WindowTask final : public Task {
  public:
-  explicit WindowTask(const Encoder& encoder) : encoder_(encoder) {}
+  WindowTask(const Encoder& encoder, const BatchingOptions& batching)
+      : encoder_(encoder), fixed_length_(FixedLength(encoder.impl(), batching)) {}
 
   absl::Status Fill(Reader& reader, const Monitor& monitor) {
     TEXTMILL_ASSIGN_OR_RETURN(store_,
@@ -79,6 +89,7 @@ class WindowTask final : public Task {
   int64_t rows() const override { return store_.rows(); }
 
   absl::StatusOr<std::vector<uint32_t>> Lengths() const override {
+    if (fixed_length_) return std::vector<uint32_t>(rows(), *fixed_length_);
     std::vector<uint32_t> lengths(rows());
     TEXTMILL_RETURN_IF_ERROR(store_.array(kLengths).Read({0, rows()}, lengths.data()));
     return lengths;
@@ -121,6 +132,7 @@ class WindowTask final : public Task {
   }
 
   const Encoder encoder_;
+  const std::optional<size_t> fixed_length_;
   const textmill::Layout layout_ = {{kRecords, DType::kUtf8, kRecordSplits},
                                     {kLengths, DType::kInt32}};
   RowStore store_{0, {}};
@@ -133,7 +145,7 @@ absl::StatusOr<Loader> CreateLoader(const Dataset& dataset, const Encoder& encod
                                     const CorpusOptions& options, const Monitor& monitor) {
   TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
   TEXTMILL_ASSIGN_OR_RETURN(Reader reader, Reader::Open(dataset, options.reader));
-  auto task = std::make_shared<WindowTask>(encoder);
+  auto task = std::make_shared<WindowTask>(encoder, options.batching);
   TEXTMILL_RETURN_IF_ERROR(task->Fill(reader, monitor));
   return Loader::Create(std::move(task), options.order, options.batching);
 }

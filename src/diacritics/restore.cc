@@ -121,9 +121,15 @@ class Restorer {
     return index + 1 == words.size() || words[index + 1].number != words[index].number;
   }
 
+  // An apostrophe or a footnote's number may follow the last letter within its word.
   void DropCaseEndings(std::span<const Word> words) {
-    for (size_t index = 0; index < words.size(); ++index) {
-      if (EndsWord(words, index)) winners_[words[index].end_unit - 1] = 0;
+    bool dropped = false;
+    for (size_t index = words.size(); index-- > 0;) {
+      if (EndsWord(words, index)) dropped = false;
+      for (size_t unit = words[index].end_unit; !dropped && unit-- > words[index].first_unit;) {
+        winners_[unit] = 0;
+        dropped = IsArabicLetter(text_.bases[unit]);
+      }
     }
   }
 

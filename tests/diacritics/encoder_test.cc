@@ -209,7 +209,8 @@ TEST(DiacriticsEncoderTest, TakesOtherTables) {
 TEST(DiacriticsEncoderTest, ALoaderServesTheWindowsThatHaveWords) {
   const Encoder encoder = Must(TryEncoder(R"({"max_words": 2, "max_letters": 3})"));
   const Dataset corpus = Dataset::FromBytes(Arabic("ka ti buu\n\nktbo\n"), "corpus.txt");
-  const Loader loader = Must(CreateLoader(corpus, encoder, {.batching = {.max_batch_tokens = 2}}));
+  const Loader loader = Must(CreateLoader(
+      corpus, encoder, {.batching = {.max_batch_tokens = 2, .token_limit = TokenLimit::kSum}}));
   const std::unique_ptr<Epoch> epoch = Must(loader.Start(0));
   const Batch first = Must(epoch->Next()).value();
   EXPECT_EQ(All(first, "labels"), Numbers({1, kPad, kPad, 3, kPad, kPad}));
@@ -219,6 +220,19 @@ TEST(DiacriticsEncoderTest, ALoaderServesTheWindowsThatHaveWords) {
   EXPECT_EQ(All(second, "source_rows"), Numbers({0, 2}));
   EXPECT_EQ(All(second, "first_words"), Numbers({2, 0}));
   EXPECT_FALSE(Must(epoch->Next()).has_value());
+}
+
+TEST(DiacriticsEncoderTest, ALoadersTokenLimitCountsThePadding) {
+  const auto first_rows = [](std::string_view json) {
+    const Dataset corpus = Dataset::FromBytes(Arabic("kt\nkt\nkt\nkt\nkt\n"), "corpus.txt");
+    const Loader loader =
+        Must(CreateLoader(corpus, Must(TryEncoder(json)), {.batching = {.max_batch_tokens = 8}}));
+    return Must(Must(loader.Start(0))->Next()).value().rows();
+  };
+  EXPECT_EQ(first_rows(R"({"max_words": 4})"), 2);
+  EXPECT_EQ(first_rows(R"({"max_words": 4, "padding": "longest"})"), 5);
+  EXPECT_EQ(first_rows(R"({"layout": "flat", "max_characters": 8})"), 1);
+  EXPECT_EQ(first_rows(R"({"layout": "flat", "max_characters": 8, "padding": "longest"})"), 4);
 }
 
 TEST(DiacriticsEncoderTest, RefusesBadOptionsAndText) {

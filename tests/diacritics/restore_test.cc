@@ -28,6 +28,14 @@ TEST(DiacriticsRestoreTest, ReplacesOrKeepsTheMarksOfTheInput) {
   EXPECT_EQ(Restored("u kutb", {1, 1, 0}, {1, 1, 3}, {.keep_marks = true}), Arabic("u kutab"));
 }
 
+TEST(DiacriticsRestoreTest, TheCaseEndingIsOnTheLastArabicLetter) {
+  const RestoreOptions bare_endings{.case_endings = false};
+  EXPECT_EQ(Restored("'ktb' ktb2", Numbers(10, 1), {1, 2, 5}, bare_endings),
+            Arabic("'katab' katab2"));
+  EXPECT_EQ(Restored("ktbt1234", Numbers(9, 1), {1, 3, 3}, bare_endings, R"({"max_letters": 3})"),
+            Arabic("katabat1234"));
+}
+
 TEST(DiacriticsRestoreTest, MarksOnlyTheChosenLetters) {
   EXPECT_EQ(Restored("ktb", {1, -100, 1}, {1, 1, 3}), Arabic("katba"));
   EXPECT_EQ(Restored("ktb", {1, 1, 1}, {1, 1, 3}, {.case_endings = false}), Arabic("katab"));
