@@ -155,8 +155,9 @@ class RestoreDiacritics : public Subcommand {
   absl::Status RestoreLine(const diacritics::Encoder& encoder, TextColumn line,
                            std::span<const int64_t> number, std::string& lines) {
     TEXTMILL_ASSIGN_OR_RETURN(const Batch windows, encoder.EncodeBatch(line, {}, number));
-    TEXTMILL_ASSIGN_OR_RETURN(diacritics::Predictions predictions,
-                              predictions_->Next(windows.rows(), number[0]));
+    TEXTMILL_ASSIGN_OR_RETURN(
+        diacritics::Predictions predictions,
+        predictions_->Next(windows.Values<int64_t>("first_words"), number[0]));
     // An empty JSON array has no further axes.
     const int64_t no_words[] = {static_cast<int64_t>(windows.rows()), 0, 0};
     if (windows.counter("words") == 0) {

@@ -62,17 +62,18 @@ class JsonLinesPredictions final : public PredictionFile {
  public:
   explicit JsonLinesPredictions(LineQueue lines) : lines_(std::move(lines)) {}
 
-  absl::StatusOr<diacritics::Predictions> Next(size_t windows, int64_t source_row) override {
+  absl::StatusOr<diacritics::Predictions> Next(std::span<const int64_t> first_words,
+                                               int64_t source_row) override {
     logits_.clear();
     labels_.clear();
     mask_.clear();
-    for (size_t window = 0; window < windows; ++window) {
+    for (const int64_t first_word : first_words) {
       TEXTMILL_ASSIGN_OR_RETURN(const std::string_view line, lines_.NextNotBlank());
       if (line.empty()) {
         return InvalidArgument(lines_.name(), ": the predictions end before row ", source_row,
                                " does; give the flags that it was encoded with");
       }
-      TEXTMILL_RETURN_IF_ERROR(At(place(), Add(line, source_row)));
+      TEXTMILL_RETURN_IF_ERROR(At(place(), Add(line, source_row, first_word)));
     }
     diacritics::Predictions predictions{logits_.rows() != 0 ? logits_.tensor() : labels_.tensor()};
     if (mask_.rows() != 0) predictions.mask = mask_.tensor();
@@ -90,10 +91,14 @@ class JsonLinesPredictions final : public PredictionFile {
   std::string place() const override { return Concat(lines_.name(), ':', lines_.taken()); }
 
  private:
-  absl::Status Add(std::string_view line, int64_t source_row) {
+  absl::Status Add(std::string_view line, int64_t source_row, int64_t first_word) {
     TEXTMILL_ASSIGN_OR_RETURN(const Json record, ParseJsonObject(parser_, line));
     if (int64_t row = 0; !record["source_rows"].get(row) && row != source_row) {
       return InvalidArgument("this window is of row ", row, ", but one of row ", source_row,
+                             " is next; give the text and the flags that were encoded");
+    }
+    if (int64_t word = 0; !record["first_words"].get(word) && word != first_word) {
+      return InvalidArgument("this window starts at word ", word, ", but one at word ", first_word,
                              " is next; give the text and the flags that were encoded");
     }
     Json values;

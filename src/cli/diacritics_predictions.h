@@ -2,9 +2,9 @@
 #ifndef TEXTMILL_SRC_CLI_DIACRITICS_PREDICTIONS_H_
 #define TEXTMILL_SRC_CLI_DIACRITICS_PREDICTIONS_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -17,8 +17,9 @@ class PredictionFile {
   static absl::StatusOr<std::unique_ptr<PredictionFile>> Open(const std::string& path);
   virtual ~PredictionFile() = default;
 
-  // The windows of one line. The result lasts until the next call.
-  virtual absl::StatusOr<diacritics::Predictions> Next(size_t windows, int64_t source_row) = 0;
+  // The windows of one line, which start at `first_words`. The result lasts until the next call.
+  virtual absl::StatusOr<diacritics::Predictions> Next(std::span<const int64_t> first_words,
+                                                       int64_t source_row) = 0;
 
   // InvalidArgument if any windows are left.
   virtual absl::Status Finish() = 0;

@@ -57,6 +57,9 @@ class ScoreDiacritics : public Subcommand {
     TEXTMILL_ASSIGN_OR_RETURN(LineQueue gold, LineQueue::Open(paths_[0], input_));
     TEXTMILL_ASSIGN_OR_RETURN(LineQueue predicted, LineQueue::Open(paths_[1], input_));
     TEXTMILL_ASSIGN_OR_RETURN(const diacritics::Scores scores, ScoreFiles(gold, predicted));
+    if (scores.der[0].total == 0) {
+      return InvalidArgument("the gold text has no Arabic letter to score");
+    }
     if (json_) return Print(scores.ToJson() + '\n');
     if (scores.malformed_gold != 0) {
       Report(Concat("gold letters with clashing marks: ", scores.malformed_gold));

@@ -60,6 +60,9 @@ TEST_F(DiacriticsCommandTest, RefusesFilesThatDoNotGoTogether) {
       {restore, "cannot both be standard input"},
       {"textmill diacritics encode gold.txt | " + restore + "word.txt", "input:2: there are more"},
       {"textmill diacritics encode gold.txt --stride 4 | " + restore + "gold.txt", "is of row 0"},
+      {"textmill diacritics encode gold.txt --stride 4 | " + restore + "gold.txt --stride 5",
+       "input:2: this window starts at word 4, but one at word 5 is next"},
+      {"echo kataba >latin.txt; textmill diacritics score latin.txt latin.txt", "no Arabic letter"},
       {R"(echo '{"labels": [[1], [1, 2]]}' | )" + restore + "word.txt", "padded to one shape"}};
   for (const auto& [script, message] : cases) {
     const Outcome outcome = Run(script);
