@@ -1,6 +1,7 @@
 #include "textmill/loader.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "batch/loader_state.h"
@@ -118,6 +119,11 @@ absl::StatusOr<Loader> Loader::Impl::Serve(Supply supply) {
       return InvalidArgument("the task gives ", impl->lengths.size(), " lengths for ",
                              impl->task->rows(), " rows");
     }
+    // Another tokenizer or encoder gives other lengths, and so other batches of the same rows.
+    const int64_t total = std::accumulate(impl->lengths.begin(), impl->lengths.end(), int64_t{0});
+    JsonWriter json;
+    json.BeginObject().Member("total_length", total).EndObject();
+    impl->settings = JoinObjects(std::move(impl->settings), std::move(json).Finish());
   }
   TEXTMILL_ASSIGN_OR_RETURN(const Shard shard, impl->ShardAt({}));
   impl->batches = shard.steps();

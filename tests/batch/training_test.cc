@@ -278,6 +278,16 @@ TEST(ResumeTest, OpensFormatVersion1AndRefusesOtherSettingsByName) {
   EXPECT_THAT(ErrorOf(resume(7, kSame, state.substr(0, 30))), HasSubstr("not valid JSON"));
 }
 
+TEST(ResumeTest, RefusesOtherLengthsIfTheyShapeTheBatches) {
+  const auto loader = [](uint32_t length) {
+    return Must(NumberLoader(std::vector<uint32_t>(6, length), {}, {.max_batch_tokens = 6}));
+  };
+  const std::string state = Must(loader(2).Start())->State();
+  EXPECT_TRUE(loader(2).Resume(state).ok());
+  EXPECT_THAT(ErrorOf(loader(3).Resume(state)),
+              HasSubstr(R"("total_length" 12, and this loader has 18)"));
+}
+
 TEST(SeekTest, StoredRowsGoAnywhereAndAStreamOnlyForward) {
   for (const char* prefetch : {R"("prefetch": 0)", R"("prefetch": 2)"}) {
     for (const bool store : {false, true}) {
