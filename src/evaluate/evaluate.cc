@@ -1,6 +1,7 @@
 // Runs a model over batches.
 #include "textmill/evaluate.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -41,6 +42,11 @@ absl::StatusOr<Evaluation> Evaluate(const ModelFunction& model, const Loader& lo
                                     const EvaluateOptions& options, const Monitor& monitor) {
   using Clock = std::chrono::steady_clock;
   if (!model) return InvalidArgument("the model is empty");
+  if (std::ranges::count(loader.classes(), Concat(kIgnoredLabel)) != 0) {
+    return InvalidArgument(
+        "the loader takes the label -100 for a class; to leave those rows out, set its "
+        "\"label_type\" to \"int\"");
+  }
   TEXTMILL_ASSIGN_OR_RETURN(evaluate::Scorer scorer,
                             evaluate::Scorer::Create(options, loader.classes()));
   TEXTMILL_ASSIGN_OR_RETURN(const std::unique_ptr<Epoch> batches, loader.Start(0));

@@ -164,6 +164,14 @@ TEST(EvaluateTest, LeavesOutFlaggedRowsAndCountsThem) {
   EXPECT_THAT(got.ToJson(), HasSubstr(R"("rows_flagged":1)"));
 }
 
+TEST(EvaluateTest, TheIgnoredLabelIsNeverAClass) {
+  const std::string rows = "text,y\na,0\nb,-100\nc,1\n";
+  const auto model = [](const Batch&) { return Whole({0, 0, 1}); };
+  EXPECT_THAT(ErrorOf(Evaluate(model, LoaderOf(rows, R"({"label": "y"})"))), HasSubstr("-100"));
+  const Loader of_ids = LoaderOf(rows, R"({"label": "y", "label_type": "int"})");
+  EXPECT_EQ(Must(Evaluate(model, of_ids)).accuracy, 1);
+}
+
 TEST(EvaluateTest, TheModelsErrorEndsTheRun) {
   int calls = 0;
   const auto model = [&](const Batch& batch) {
