@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import torch
 import transformers
+from torch.utils.data._utils.pin_memory import pin_memory
 
 import textmill as tm
 import textmill.torch
@@ -50,6 +51,30 @@ def test_workers_share_a_loader_that_would_stream():
         textmill.torch.DataLoader(news(), shuffle=True)
 
 
+@pytest.mark.parametrize("option", [{"in_order": False}, {"collate_fn": list}, {"sampler": []}])
+def test_options_that_would_spoil_the_order_are_refused(option):
+    with pytest.raises(tm.Error, match=next(iter(option))):
+        textmill.torch.DataLoader(news(), **option)
+
+
+def test_pinning_keeps_the_counters(monkeypatch):
+    # Pinning needs a GPU, so negation stands for it.
+    monkeypatch.setattr(torch.Tensor, "pin_memory", torch.Tensor.neg)
+    loader = textmill.torch.DataLoader(news())
+    loader.collate_fn = pin_memory
+    pinned, plain = next(iter(loader)), next(iter(news()))
+    assert (pinned.rows, pinned.counters) == (plain.rows, plain.counters)
+    assert pinned["input_ids"].tolist() == (-plain["input_ids"]).tolist()
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_logits_are_taken_as_a_model_gives_them(dtype):
+    logits = torch.eye(15, dtype=dtype, requires_grad=True)[[1, 3]]
+    restored = tm.diacritics.Encoder().restore(["\u0643\u062a"], logits[None, None])
+    assert restored == ["\u0643\u064e\u062a\u0650"]
+    assert tm.score([1, 4], {"logits": logits})["eval_accuracy"] == 0.5
+
+
 def test_a_trainer_gets_the_loss_that_its_own_collator_gives(tmp_path):
     classes = sorted({row["topic"] for row in ROWS})
     theirs = transformers.BertTokenizer(str(DATA / "vocab.txt"))
@@ -80,3 +105,14 @@ def test_a_collator_takes_numbers_or_known_names_as_labels():
     assert collator([{"text": "rain", "label": 0.5}])["labels"].dtype == torch.float32
     with pytest.raises(tm.Error, match='give "classes"'):
         collator([{"text": "rain", "label": "wet"}])
+    with pytest.raises(tm.Error, match="differ in length"):
+        collator([{"text": "rain", "label": [0]}, {"text": "sun", "label": [0, 1]}])
+
+
+def test_a_collator_takes_a_loaders_classes():
+    rows = {"text": ["rain", "sun"], "label": [5, 2]}
+    classes = tm.Loader(rows, TOKENIZER, label="label").classes
+    collator = textmill.torch.Collator(TOKENIZER, classes=classes)
+    assert collator([{"text": "rain", "label": 5}])["labels"].tolist() == [1]
+    with pytest.raises(tm.Error, match="twice"):
+        textmill.torch.Collator(TOKENIZER, classes=["wet", "dry", "wet"])

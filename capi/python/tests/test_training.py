@@ -31,6 +31,13 @@ def test_a_checkpoint_goes_on_where_the_loop_stopped(tok, dataset, options):
         assert [rows_of(loader), rows_of(loader)] == [epochs[1][5:], epochs[2]]
 
 
+def test_setting_the_next_epoch_ends_one_that_was_cut_short(tok):
+    loader = tm.Loader(COLUMNS, tok, batch_size=4)
+    next(iter(loader))
+    loader.set_epoch(1)
+    assert (loader.state_dict()["epoch"], loader.state_dict()["batches_done"]) == (1, 0)
+
+
 def test_ranks_share_an_epoch(tok):
     ranks = [tm.Loader(COLUMNS, tok, batch_size=8, rank=rank, world_size=3) for rank in range(3)]
     assert [len(loader) for loader in ranks] == [3, 3, 3]

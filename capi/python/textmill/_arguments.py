@@ -99,6 +99,18 @@ def to_integer(number: SupportsIndex, name: str) -> int:
     return value
 
 
+def model_output(given: Any) -> Any:
+    """The logits in what a model returned, and a PyTorch tensor in a form that NumPy can read."""
+    if isinstance(given, Mapping) and "logits" in given:
+        given = given["logits"]
+    given = getattr(given, "logits", given)
+    if not hasattr(given, "detach"):
+        return given
+    tensor = given.detach().cpu()
+    # NumPy has no bfloat16.
+    return tensor.float() if tensor.is_floating_point() and tensor.element_size() < 4 else tensor
+
+
 def to_vector(numbers: ArrayLike, dtype: type[_Integer], name: str) -> NDArray[_Integer]:
     """One or more whole numbers as a contiguous vector, with none of them changed."""
     try:

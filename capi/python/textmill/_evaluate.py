@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textmill import _core
-from textmill._arguments import refusal, to_json
+from textmill._arguments import model_output, refusal, to_json
 from textmill._batch import Batch
 from textmill._dataset import OnProgress, Source, dataset_handle, progress_callback
 from textmill._errors import Error
@@ -19,10 +19,7 @@ from textmill.options import EvaluateOptions, ScoreOptions
 
 def _to_numbers(given: Any, name: str) -> NDArray[Any]:
     """An array, a list or a PyTorch tensor as a contiguous array of a type that the C ABI takes."""
-    if hasattr(given, "detach"):
-        given = given.detach().cpu()
-        if given.is_floating_point():
-            given = given.double()  # NumPy has no bfloat16.
+    given = model_output(given)
     try:
         numbers = np.asarray(given)
     except ValueError:
@@ -43,8 +40,8 @@ def evaluate(
 ) -> dict[str, Any]:
     """Runs `model` on each batch of epoch 0, and returns "eval_loss", "eval_accuracy" and the rest.
 
-    `model` gives logits as an array, a list, a PyTorch tensor or an object with `logits`; or a
-    class id or a number for each row. What it raises ends the run and is raised here.
+    `model` gives logits as an array, a list, a PyTorch tensor, or an object or dict with `logits`;
+    or a class id or a number for each row. What it raises ends the run and is raised here.
     """
     if not callable(model):
         raise refusal("model", "a function", model)
@@ -54,8 +51,7 @@ def evaluate(
     batches = itertools.count()
 
     def answer(parts: "_core.BatchParts") -> NDArray[Any]:
-        output = model(Batch(*parts))
-        return _to_numbers(getattr(output, "logits", output), f"batch {next(batches)}: the logits")
+        return _to_numbers(model(Batch(*parts)), f"batch {next(batches)}: the logits")
 
     result: dict[str, Any] = json.loads(
         _core.evaluate(answer, handle, to_json(options), progress_callback(progress))

@@ -78,7 +78,8 @@ class BaseLoader:
     def set_epoch(self, number: int) -> None:
         """Makes `number` the epoch of the next `for` loop. A state loaded for it still holds."""
         if to_integer(number, "epoch") != self._next_epoch:
-            self._next_epoch, self._upcoming, self._latest = int(number), None, None
+            self._next_epoch, self._upcoming = int(number), None
+        self._latest = None
 
     def state_dict(self) -> State:
         """The place after the latest batch that a `for` loop got, for a checkpoint."""

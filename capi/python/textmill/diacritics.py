@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from textmill import _core
-from textmill._arguments import Texts, refusal, to_json
+from textmill._arguments import Texts, model_output, refusal, to_json
 from textmill._batch import Batch
 from textmill._cleaner import column_like
 from textmill._dataset import OnProgress, Source, dataset_handle, progress_callback
@@ -51,7 +51,7 @@ def score(
 
 def _to_tensor(numbers: ArrayLike, name: str) -> NDArray[Any]:
     try:
-        array = np.asarray(numbers)
+        array = np.asarray(model_output(numbers))
     except ValueError:
         raise Error(f"{name} must be numbers that are padded to one shape") from None
     if array.dtype.kind not in "biuf":
@@ -96,7 +96,8 @@ class Encoder:
         """The lines that were encoded, with the marks that win the windows' vote.
 
         `predictions` are classes in the shape of "labels", heads in that of "head_labels", or
-        logits. A negative class, or false in `mask`, casts no vote. A list gives a list.
+        logits, also as a PyTorch tensor. A negative class, or false in `mask`, casts no vote. A
+        list gives a list.
         """
         return column_like(lines, self.restore_to_batch(lines, predictions, mask=mask, **options))
 

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 import torch.utils.data
 
+from textmill._arguments import refusal
 from textmill._batch import Batch
 from textmill._cleaner import Cleaner
 from textmill._errors import Error
@@ -27,13 +28,20 @@ def to_tensors(batch: Batch) -> Batch:
 
 
 class _Parcel:
-    """Leaves a worker as arrays and arrives as tensors, which would each need a shared file."""
+    """A batch on its way through PyTorch, which would make a dict of it and lose its counters.
+
+    It leaves a worker as arrays, since tensors would each need a shared file.
+    """
 
     def __init__(self, batch: Batch) -> None:
-        self._batch = batch
+        self.batch = batch
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return to_tensors, (self._batch,)
+    def pin_memory(self) -> "_Parcel":
+        fields = {
+            name: field.pin_memory() if isinstance(field, torch.Tensor) else field
+            for name, field in to_tensors(self.batch).items()
+        }
+        return _Parcel(Batch(self.batch.rows, fields, self.batch.counters))
 
 
 class _Steps:
@@ -46,14 +54,13 @@ class _Steps:
     def __reduce__(self) -> tuple[Any, ...]:
         return _Steps, (self._loader,)
 
-    def __getitem__(self, key: tuple[State, int]) -> Batch | _Parcel:
+    def __getitem__(self, key: tuple[State, int]) -> _Parcel:
         start, step = key
         if self._open is None or self._open[0] != start:
             self._open = start, self._loader.resume(start)
         epoch = self._open[1]
         epoch.seek(step)
-        in_worker = torch.utils.data.get_worker_info() is not None
-        return _Parcel(next(epoch)) if in_worker else to_tensors(next(epoch))
+        return _Parcel(next(epoch))
 
 
 def _unchanged(batch: object) -> object:
@@ -80,8 +87,14 @@ class DataLoader(torch.utils.data.DataLoader):
     """
 
     def __init__(self, loader: BaseLoader, **options: Any) -> None:
-        if taken := {"batch_size", "shuffle", "sampler", "drop_last"} & options.keys():
+        if not isinstance(loader, BaseLoader):
+            raise refusal("loader", "one of textmill's loaders", loader)
+        if taken := {"batch_size", "shuffle", "drop_last"} & options.keys():
             raise Error(f"give {', '.join(sorted(taken))} to the loader, not to the DataLoader")
+        if taken := {"sampler", "batch_sampler", "collate_fn"} & options.keys():
+            raise Error(f"the loader makes the batches, so leave out {', '.join(sorted(taken))}")
+        if not options.get("in_order", True):
+            raise Error("in_order must be true, or a state could not tell which batches are done")
         loader._store_rows()
         self.loader = loader
         self._keys = _Keys()
@@ -106,10 +119,10 @@ class DataLoader(torch.utils.data.DataLoader):
         self.loader.load_state_dict(state)
 
     @staticmethod
-    def _follow(batches: Iterator[Batch], epoch: Epoch) -> Iterator[Batch]:
-        for steps, batch in enumerate(batches, 1):
+    def _follow(parcels: Iterator[_Parcel], epoch: Epoch) -> Iterator[Batch]:
+        for steps, parcel in enumerate(parcels, 1):
             epoch.seek(steps)
-            yield batch
+            yield to_tensors(parcel.batch)
         next(epoch, None)  # Its state moves on to the next epoch.
 
 
@@ -138,7 +151,9 @@ class Collator:
         tokenizer.encode_batch([], cleaner=cleaner, **options)  # Wrong options should show now.
         self._tokenizer, self._cleaner, self._options = tokenizer, cleaner, options
         self._text, self._pair, self._label = text, pair, label
-        self._ids = None if classes is None else {name: i for i, name in enumerate(classes)}
+        self._ids = None if classes is None else {str(name): i for i, name in enumerate(classes)}
+        if classes is not None and len(self._ids or ()) != len(classes):
+            raise Error('"classes" lists a label twice')
 
     def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         pairs = None if self._pair is None else _column(rows, self._pair)
@@ -154,10 +169,13 @@ class Collator:
     def _labels(self, labels: list[Any]) -> Any:
         if self._ids is not None:
             try:
-                labels = [self._ids[label] for label in labels]
+                labels = [self._ids[str(label)] for label in labels]
             except KeyError as error:
                 raise Error(f"the label {error} is not among the classes") from None
-        values = np.asarray(labels)
+        try:
+            values = np.asarray(labels)
+        except ValueError:
+            raise Error("the rows' lists of labels differ in length") from None
         if values.dtype.kind not in "biuf":
             raise Error('the labels are not all numbers; for names, give "classes"')
         return torch.from_numpy(values.astype(np.float32 if values.dtype.kind == "f" else np.int64))
