@@ -49,6 +49,28 @@ def test_ids_logits_and_lists_lead_back_to_the_entities(output):
     assert tm.charlm.score(gold, predictions.corpus())["f1"] == 1
 
 
+@pytest.mark.parametrize(
+    "output",
+    [
+        lambda batch: batch["tags"][..., 0].T,
+        lambda batch: np.eye(8)[batch["tags"][..., 0].T],
+        lambda batch: [[4] * len(words) for words in WORDS],
+    ],
+)
+def test_transposed_or_unsorted_output_is_refused(output):
+    batcher = Batcher(Corpus(WORDS, TAGS))
+    [batch] = batcher
+    with pytest.raises(tm.Error, match=r"the batch has rows of \[2, 2, 1\]"):
+        Predictions(batcher).add(batch, output(batch))
+
+
+def test_output_without_the_special_tokens_is_refused(tok):
+    batcher = Batcher(Corpus([["win"]]), tokenizer=tok, labels=["O", "B-X"])
+    [batch] = batcher
+    with pytest.raises(tm.Error, match="the output has rows of"):
+        Predictions(batcher).add_subwords(batch, np.zeros_like(batch["input_ids"])[:, 1:])
+
+
 def test_spans_of_raw_text_count_characters(tok):
     text = "羊毛 é, win"
     batcher = Batcher(Corpus.from_texts([text]), tokenizer=tok, labels=["O", "B-X"])

@@ -1,6 +1,7 @@
 """A tagger's batches, and the way back from its output."""
 
 import functools
+import reprlib
 import warnings
 from collections.abc import Sequence
 from typing import Any, TypeAlias, TypeVar, Unpack
@@ -136,6 +137,21 @@ def _to_array(output: Any) -> NDArray[Any]:
         raise Error("the output must be an array, or a list with a row for each sentence") from None
 
 
+def _check_rows(output: Any, array: NDArray[Any], lengths: list[int]) -> None:
+    """The library gets the output flat, so it cannot see rows that are transposed or unsorted."""
+    if isinstance(output, list | tuple):
+        found = list(map(len, output))
+    elif array.ndim - (array.dtype.kind == "f") > 1:
+        found = [array.shape[1]] * len(array)
+    else:
+        return
+    if found not in (lengths, [max(lengths, default=0)] * len(lengths)):
+        raise Error(
+            f"the output has rows of {reprlib.repr(found)}, but the batch has rows of "
+            f"{reprlib.repr(lengths)}; give a row for each sentence, in the batch's order"
+        )
+
+
 class Predictions:
     """Gathers a model's output for a batcher's batches, in any order."""
 
@@ -146,22 +162,26 @@ class Predictions:
 
     def add(self, batch: Batch, output: ArrayLike) -> None:
         """Takes the id of a tag for each word, padded or not, or logits over the tags."""
-        self._add(batch, (), output)
+        self._add(batch, (), output, _to_array(batch["sentlens"]).tolist())
 
     def add_subwords(self, batch: Batch, output: ArrayLike) -> None:
         """Takes a label, or logits over the labels, for each of the batch's "input_ids"."""
         if "first_pieces" not in batch:
             raise Error("the batch has no subwords; give the batcher a tokenizer")
-        self._add(batch, _to_array(batch["first_pieces"]), output)
+        rows, width = batch["input_ids"].shape
+        self._add(batch, _to_array(batch["first_pieces"]), output, [width] * rows)
 
     def corpus(self) -> Corpus:
         """The batcher's corpus with the predicted tags. A sentence that got none is all O."""
         return Corpus._of(self._handle.corpus())
 
-    def _add(self, batch: Batch, first_pieces: ArrayLike, output: ArrayLike) -> None:
+    def _add(
+        self, batch: Batch, first_pieces: ArrayLike, output: ArrayLike, lengths: list[int]
+    ) -> None:
         rows = to_vector(_to_array(batch["source_rows"]), np.int64, "source_rows")
         pieces = to_vector(np.ravel(first_pieces), np.int64, "first_pieces")
         array = _to_array(output)
+        _check_rows(output, array, lengths)
         if array.dtype.kind == "f" and array.ndim > 1:
             logits = np.ascontiguousarray(array, np.float32).ravel()
             self._handle.add_logits(rows, pieces, logits, array.shape[-1])
