@@ -40,14 +40,17 @@ absl::Status RangeReader::Add(const WordId& id, std::string_view word,
                               std::span<const std::string_view> tags, bool labelled, int64_t line) {
   if (id.is_empty_node) return absl::OkStatus();
   saw_label_ |= labelled;
-  const bool in_range = id.first != 0 && id.first <= range_end_;
+  const bool in_range = id.first >= range_next_ && id.first <= range_end_;
+  if (in_range) range_next_ = id.first + 1;
   if (waiting_word_) {
     if (!in_range) return EndSentence();
     TEXTMILL_RETURN_IF_ERROR(builder_.AddToken(*waiting_word_, tags, waiting_line_));
     waiting_word_.reset();
   }
   if (in_range) return absl::OkStatus();
+  range_end_ = 0;
   if (id.last > id.first) {
+    range_next_ = std::max<int64_t>(id.first, 1);
     range_end_ = id.last;
     if (!labelled) {
       waiting_word_ = word;

@@ -40,6 +40,8 @@ class RangeReader {
 
  private:
   CorpusBuilder& builder_;
+  // The words of the open range that are still to come.
+  int64_t range_next_ = 1;
   int64_t range_end_ = 0;
   std::optional<std::string> waiting_word_;
   int64_t waiting_line_ = 0;

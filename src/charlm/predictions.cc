@@ -73,6 +73,15 @@ absl::StatusOr<int64_t> ClassAt(const ModelOutput& output, int64_t position, siz
   return std::ranges::max_element(logits) - logits.begin();
 }
 
+// The tag of a word with no subwords, such as a zero-width space, which must not split an entity.
+uint32_t TagBetween(uint32_t before, uint32_t after, const StringTable& names) {
+  const std::string_view left = names[before], right = names[after];
+  const bool inside = HasLetterAndType(left) && HasLetterAndType(right) &&
+                      left.substr(1) == right.substr(1) && left.find_first_of("BI") == 0 &&
+                      right.find_first_of("IEL") == 0;
+  return inside ? names.Find(Concat('I', left.substr(1))).value_or(kOutsideTag) : kOutsideTag;
+}
+
 }  // namespace
 
 struct Predictions::State {
@@ -139,14 +148,21 @@ absl::Status Predictions::Add(const ModelOutput& output) {
   std::vector<uint32_t> tags;
   for (size_t row = 0; row < output.source_rows.size(); ++row) {
     const size_t before = tags.size();
+    size_t skipped = 0;
     for (size_t word = 0; word < text.Length(output.source_rows[row]); ++word) {
       const int64_t position = layout.Position(row, word, before);
       if (position == OutputLayout::kNowhere) {
         tags.push_back(kOutsideTag);
+        ++skipped;
         continue;
       }
       const absl::StatusOr<int64_t> id = ClassAt(output, position, tag_of.size());
       if (!id.ok()) return At(Concat("row ", row, ", word ", word), id.status());
+      if (skipped != 0 && skipped != word) {
+        const auto gap = tags.end() - static_cast<ptrdiff_t>(skipped);
+        std::fill(gap, tags.end(), TagBetween(gap[-1], tag_of[*id], state_->names.tag_names));
+      }
+      skipped = 0;
       tags.push_back(tag_of[*id]);
     }
   }

@@ -28,9 +28,8 @@ absl::StatusOr<bool> StartsAsJson(RecordInput& input) {
 }
 
 // How many fields the first line has, if the first lines all start with their token's number.
-absl::StatusOr<std::optional<size_t>> FieldsIfNumbered(RecordInput& input) {
-  Dialect dialect = input.lines();
-  dialect.delimiter = '\t';
+absl::StatusOr<std::optional<size_t>> FieldsIfNumbered(RecordInput& input, char delimiter) {
+  const Dialect dialect = input.lines();
   std::optional<size_t> fields;
   size_t offset = 0;
   for (int lines = 0; lines < kLinesToJudgeBy && offset < RecordInput::kLookAheadBytes;) {
@@ -39,13 +38,16 @@ absl::StatusOr<std::optional<size_t>> FieldsIfNumbered(RecordInput& input) {
     offset += line->size;
     const size_t start = line->text.find_first_not_of(" \t\r");
     if (start == std::string_view::npos || line->text[start] == '#') continue;
-    const std::string_view first = line->fields[0].text;
-    const std::optional<WordId> id = ParseWordId(first.substr(std::min(start, first.size())));
+    const std::string_view text =
+        line->text.substr(start, line->text.find_last_not_of(" \t\r") + 1 - start);
+    const std::optional<WordId> id = ParseWordId(text.substr(0, text.find(delimiter)));
     if (!id) return lines >= 3 ? fields : std::nullopt;  // A damaged line is the reader's to name.
     if (!fields) {
       if (id->first > 1) break;
-      fields = std::ranges::count(line->text.substr(0, line->text.find_last_not_of(" \t\r")), '\t');
-      ++*fields;
+      fields = 1;
+      for (size_t at = 1; at < text.size(); ++at) {
+        *fields += text[at] == delimiter && (delimiter == '\t' || text[at - 1] != delimiter);
+      }
     } else if (lines == 1 && id->first > 2) {
       return std::nullopt;
     }
@@ -60,7 +62,15 @@ absl::StatusOr<CorpusFormat> FindFormat(RecordInput& input, const CorpusOptions&
     TEXTMILL_ASSIGN_OR_RETURN(const bool json, StartsAsJson(input));
     if (json) return CorpusFormat::kJson;
   }
-  TEXTMILL_ASSIGN_OR_RETURN(const std::optional<size_t> fields, FieldsIfNumbered(input));
+  TEXTMILL_ASSIGN_OR_RETURN(const std::optional<size_t> fields, FieldsIfNumbered(input, '\t'));
+  if (!fields && !options.text_column) {
+    TEXTMILL_ASSIGN_OR_RETURN(const std::optional<size_t> spaced, FieldsIfNumbered(input, ' '));
+    if (spaced.value_or(0) >= 3) {
+      return At(input.stored().name(),
+                InvalidArgument("the first column numbers the tokens; say which has the words "
+                                "with text_column"));
+    }
+  }
   if (fields.value_or(0) < 3 || options.text_column == 1) return CorpusFormat::kColumns;
   const bool chosen = options.text_column || !options.tag_columns.empty();
   if (options.format) {

@@ -84,7 +84,7 @@ class LineReader {
   }
 
   absl::Status TakeRecord(const Record& record) {
-    if (columns_ == 2 && record.fields.size() == 2 && last_column_has_tags_ && text_column_ == 0 &&
+    if (columns_ == 2 && record.fields.size() == 2 && usual_column_has_tags_ && text_column_ == 0 &&
         !job_.options.layer_separator && input_.all_valid()) {
       // The commonest line: a word and a tag that need none of TakeLine()'s care.
       const std::string_view& word = record.fields[0].text;
@@ -106,6 +106,7 @@ class LineReader {
 
   absl::Status EndSentence() {
     builder_.EndSentenceIfAny();
+    next_number_ = 0;
     return ranges_.EndSentence();
   }
 
@@ -133,7 +134,18 @@ class LineReader {
       return InvalidArgument(Quote(fields_[0]),
                              " is not the number of a token; fields must have tabs between them");
     }
+    TEXTMILL_RETURN_IF_ERROR(CheckNumbering(*id));
     return format_ == CorpusFormat::kIob2 ? TakeToken() : TakeConllu(*id);
+  }
+
+  // Joined files may lack the empty line between them.
+  absl::Status CheckNumbering(const WordId& id) {
+    if (id.is_empty_node) return absl::OkStatus();
+    if (id.first <= 1 && id.first < next_number_) {
+      return InvalidArgument("the tokens are numbered anew, but no empty line ends the sentence");
+    }
+    next_number_ = id.first + (id.last == id.first);
+    return absl::OkStatus();
   }
 
   absl::Status TakeConllu(const WordId& id) {
@@ -146,6 +158,9 @@ class LineReader {
   }
 
   absl::Status TakeColumns() {
+    if (columns_ == 0 && fields_[0].starts_with("{\"") && fields_.back().ends_with('}')) {
+      return InvalidArgument("this is JSON, but not Stanza's, which is a list of lists of tokens");
+    }
     if (fields_.size() == 1) SplitAtSpaces();
     if (fields_[0] == kDocumentMarker) {
       builder_.BeginDocument();
@@ -185,28 +200,31 @@ class LineReader {
     tags_.clear();
     if (job_.options.tagged && tag_columns_.empty()) {
       if (fields_.size() - 1 == text_column_) return MissingTag();
-      if (!last_column_has_tags_) LookForTagsElsewhere();
+      if (!usual_column_has_tags_) LookForTagsElsewhere(fields_.back(), "the last");
       AddLayers(fields_.back());
     }
     for (const size_t column : tag_columns_) {
       if (column >= fields_.size()) return MissingTag();
+      if (!usual_column_has_tags_ && job_.options.tag_columns.empty()) {
+        LookForTagsElsewhere(fields_[column], "the third");
+      }
       AddLayers(fields_[column]);
     }
     return builder_.AddToken(fields_[text_column_], tags_, input_.line());
   }
 
   // Any column passes for plain tags, so a wrong one would be read without a word.
-  void LookForTagsElsewhere() {
-    last_column_has_tags_ = fields_.back() == "O" || HasLetterAndType(fields_.back());
-    if (last_column_has_tags_) misplaced_tag_ = absl::OkStatus();
-    for (size_t at = 0; at < fields_.size() && !last_column_has_tags_ && misplaced_tag_.ok();
+  void LookForTagsElsewhere(std::string_view cell, std::string_view usual_column) {
+    usual_column_has_tags_ = cell == "O" || HasLetterAndType(cell);
+    if (usual_column_has_tags_) misplaced_tag_ = absl::OkStatus();
+    for (size_t at = 0; at < fields_.size() && !usual_column_has_tags_ && misplaced_tag_.ok();
          ++at) {
       const bool quoted = fields_[at].starts_with('"');
       if (!HasLetterAndType(fields_[at].substr(quoted))) continue;
       misplaced_tag_ =
           input_.Error(quoted ? "the tags are in quote marks; save the file without quoting"
-                              : Concat("the tags are in field ", at + 1,
-                                       ", not the last; set tag_columns, and perhaps text_column"));
+                              : Concat("the tags are in field ", at + 1, ", not ", usual_column,
+                                       "; set tag_columns, and perhaps text_column"));
     }
   }
 
@@ -235,7 +253,8 @@ class LineReader {
   size_t text_column_ = 0;
   std::vector<size_t> tag_columns_;
   size_t columns_ = 0;  // On the first token's line.
-  bool last_column_has_tags_ = false;
+  int64_t next_number_ = 0;
+  bool usual_column_has_tags_ = false;
   absl::Status misplaced_tag_;
   std::vector<std::string_view> fields_;
   std::vector<std::string_view> tags_;

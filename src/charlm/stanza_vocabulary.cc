@@ -2,6 +2,7 @@
 #include "charlm/torch_file.h"
 #include "charlm/vocabulary_data.h"
 #include "core/status.h"
+#include "unicode/utf8_codec.h"
 
 namespace textmill::charlm {
 namespace {
@@ -74,6 +75,10 @@ class StateReader {
                                ": its references expand to over four times the pickle's size");
       }
       budget_ -= unit.size() + 1;
+      // The older container has no checksum. Python may pickle a lone surrogate, led by 0xED.
+      if (!IsValidUtf8(unit) && unit[FirstInvalidUtf8(unit)] != '\xED') {
+        return absl::DataLossError(Concat(path, ": entry ", index, " is not valid UTF-8"));
+      }
       if (const absl::Status status = take(index++, unit); !status.ok()) return At(path, status);
     }
     return absl::OkStatus();

@@ -29,6 +29,13 @@ class PlainnessTest {
   bool any_ = false, typed_ = false, opens_ = false, wordy_ = false;
 };
 
+// A class's number, o, b-X or X-B. Any of them would pass for the type of a plain tag.
+bool IsOfAnotherNotation(std::string_view tag) {
+  return tag.find_first_not_of("0123456789") == std::string_view::npos || tag == "o" ||
+         tag.starts_with("b-") || tag.starts_with("b_") || tag.ends_with("-B") ||
+         tag.ends_with("_B");
+}
+
 bool Opens(char letter) { return letter == 'B' || letter == 'S' || letter == 'U'; }
 bool Closes(char letter) { return letter != 'B' && letter != 'I'; }
 
@@ -85,7 +92,7 @@ void TagLayer::SplitTags(bool may_be_plain, bool must_be_plain, StringTable& typ
     if (!used[tag]) continue;
     const std::string_view name = corpus_.tag_names[tag];
     if (scheme_ == Scheme::kPlain) {
-      parts_[tag] = {'I', types.Add(name)};
+      parts_[tag] = {!must_be_plain && IsOfAnotherNotation(name) ? '?' : 'I', types.Add(name)};
     } else if (HasLetterAndType(name) || IsBareLetter(name)) {
       parts_[tag] = {name[0], types.Add(name.substr(std::min<size_t>(2, name.size())))};
     } else {
@@ -188,7 +195,11 @@ std::string TagLayer::ExplainFlaw(uint32_t token, char letter) const {
 }
 
 std::string TagLayer::ExplainUnknown(uint32_t token) const {
-  return Concat(Quote(corpus_.tag_names[tags_[token]]), " is not a tag of ", NameOf(scheme_));
+  const std::string name = Quote(corpus_.tag_names[tags_[token]]);
+  if (scheme_ != Scheme::kPlain) return Concat(name, " is not a tag of ", NameOf(scheme_));
+  return Concat(name,
+                " is not a tag such as O or B-PER; if it is a type of entity, set "
+                "input_scheme to plain");
 }
 
 void TagLayer::ForEachProblem(absl::FunctionRef<void(uint32_t, Explain)> visit) const {

@@ -50,6 +50,9 @@ class BatcherFlags {
     if (corpus_.paths.empty() == !vocabulary_) {
       return InvalidArgument("name either a corpus to build a vocabulary from, or --vocab");
     }
+    if (vocabulary_ && (charlm_ || pretrain_)) {
+      return InvalidArgument("--charlm and --pretrain are for building from a corpus, not --vocab");
+    }
     if (vocabulary_) return charlm::Vocabulary::Load(*vocabulary_, vocabulary_options_);
     TEXTMILL_ASSIGN_OR_RETURN(const charlm::Batcher batcher, Create());
     return batcher.vocabulary();

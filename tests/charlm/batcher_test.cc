@@ -183,6 +183,19 @@ TEST(NerSubwordTest, EntitiesOfLongSentencesCountAsMissed) {  // Fault 20.
               HasSubstr("\"long_sentences\":[0]"));
 }
 
+TEST(NerSubwordTest, AWordWithoutPiecesDoesNotSplitItsEntity) {
+  const std::string tags = "O B-X I-X I-X I-X O B-X O";
+  const Corpus gold = Tagged(tags, "\u200B a \u200B \u200B b \u200B a \u200B");
+  const Batcher batcher =
+      Must(TryBatcher(gold, R"({"labels": ["O", "B-X", "I-X"]})", WithPieces()));
+  const Batch batch = EpochOf(batcher).at(0);
+  Predictions predictions = Must(Predictions::Create(batcher));
+  ModelOutput output = ModelOutput::ForSubwords(batch);
+  output.ids = batch.Values<int64_t>("labels");
+  Must(predictions.Add(output));
+  EXPECT_EQ(Shown(Must(predictions.ToCorpus())), tags);
+}
+
 TEST(NerSubwordTest, LogitsGiveByteOffsetsInTheRawText) {
   const Corpus raw = Must(Corpus::FromTexts(Strings{"", "é  ab,b a"}));
   const Batcher batcher = Must(TryBatcher(raw, R"({"labels": ["O", "B-X", "I-X"]})", WithPieces()));

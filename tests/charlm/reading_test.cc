@@ -31,6 +31,13 @@ TEST(NerReadingTest, KeepsEveryTokenWithItsTag) {
       {"numbers are tokens", "1\tO\n2\tO\n", "1|2", "O O"},
       {"fault 18: iob2", "# a b c d e f g\n1\tSan Remo\tB-LOC\t-\tme\n2\t#\tO\t-\t-\n",
        "San Remo|#", "B-LOC O"},
+      {"numbers are tokens, before spaces", "1   O\n2   O\n", "1|2", "O O"},
+      {"a number first", "1 CD O\ndog NN O\n", "1|dog", "O O"},
+      {"numbered, with spaces", "1 a O\n2 b B-X\n", "a|b", "O B-X", R"({"text_column": 2})"},
+      {"a range takes each of its words once",
+       R"([[{"id": [1, 2], "text": "ab", "ner": "O"}, {"id": 1, "text": "a"},
+            {"id": 2, "text": "b"}, {"id": 1, "text": "c", "ner": "B-X"}]])",
+       "ab|c", "O B-X"},
       {"chosen columns", "x a B-X y\n", "a", "B-X", R"({"text_column": 2, "tag_columns": [3]})"},
       {"fault 19: other keys and ranges",
        ConlluLine("1-2", "du", "_") + ConlluLine("1", "de", "name=B-X") +
@@ -76,6 +83,13 @@ TEST(NerReadingTest, NamesThePlaceOfBadInput) {
       {std::string(70000, 'a') + " O\n", "f:1: the token is longer than the limit of 65535"},
       {"1\ta\tO\t-\t-\n", "set format to iob2", R"({"format": "columns"})"},  // Fault 18.
       {"1\ta\tNN\tO\n", "the first column numbers the tokens"},
+      {"1 a O\n2 b B-X\n", "f: the first column numbers the tokens"},
+      {"1\ta\ta\tNN\tO\n2\tb\tb\tNN\tB-X\n", "f:2: the tags are in field 5, not the third"},
+      {"1\ta\tO\n# newdoc\n1\tb\tO\n", "f:3: the tokens are numbered anew"},
+      {ConlluLine("1-2", "du", "ner=O") + ConlluLine("1", "de", "_") + ConlluLine("2", "le", "_") +
+           ConlluLine("1", "Ada", "ner=B-X"),
+       "f:4: the tokens are numbered anew"},
+      {R"({"tokens": ["a"], "ner_tags": ["O"]})", "f:1: this is JSON, but not Stanza's"},
       {"1\ta\tO\n2\tb\n", "f:2: the token \"b\" lacks its tag"},
       {ConlluLine("1", "a", "ner=O") + "2\tb\n", "f:2: the line has 2 fields, but CoNLL-U has ten"},
       {ConlluLine("1", "a", "_"), "no token has ner= or name="},  // Fault 19.

@@ -60,6 +60,15 @@ TEST(NerTagsTest, ListsProblemsByLineAndRepairsOnRequest) {
   EXPECT_EQ(Converted("B-X I-Y O B-X", R"({"repair": true})"), "B-X B-Y O B-X");
 }
 
+TEST(NerTagsTest, OtherNotationsDoNotPassForPlainTags) {
+  for (const char* tags : {"O 0 1", "O b-x i-x", "X o", "O X-B X-I", "O X_B X_I"}) {
+    EXPECT_THAT(ErrorOf(Convert(Tagged(tags), {})), HasSubstr("token 1: ")) << tags;
+    EXPECT_THAT(ErrorOf(Spans(Tagged(tags), {})), HasSubstr("set input_scheme to plain")) << tags;
+  }
+  EXPECT_EQ(SpansOf(Tagged("7 7 O"), R"({"input_scheme": "plain"})"), Strings{"0:0-1 7"});
+  EXPECT_EQ(SpansOf(Tagged("e-mail O")), Strings{"0:0-0 e-mail"});
+}
+
 TEST(NerTagsTest, AnyRepairIsWellFormedAndKeepsTheEntities) {
   std::mt19937 random(7);
   const Strings choices = {"O", "_", "B-X", "I-X", "E-X", "S-X", "L-X", "U-Y", "B-Y", "I-Y", "/ O"};

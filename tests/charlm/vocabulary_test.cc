@@ -96,6 +96,16 @@ TEST(NerVocabularyTest, AChangedFileIsRefusedOrStillServes) {
   EXPECT_GT(refused, 1500);
 }
 
+TEST(NerVocabularyTest, RefusesAnEntryThatIsNotText) {
+  const auto with = [](const std::string& unit) {
+    return Vocabulary::FromBytes(Legacy("}" + Pickled("vocab") + "}" + Pickled("_id2unit") + "](" +
+                                        Pickled("<PAD>") + Pickled("<UNK>") + Pickled("<EMPTY>") +
+                                        Pickled("<ROOT>") + Pickled(unit) + "ess"));
+  };
+  EXPECT_THAT(ErrorOf(with("\xC3")), HasSubstr("vocab/_id2unit: entry 4 is not valid UTF-8"));
+  EXPECT_EQ(Must(with("\xED\xA0\x80")).characters().size(), 5);  // A lone surrogate.
+}
+
 TEST(NerVocabularyTest, RefusesWhatAVocabularyHasNoNeedOf) {
   const std::string reserved =
       Pickled("<PAD>") + Pickled("<UNK>") + Pickled("<EMPTY>") + Pickled("<ROOT>");

@@ -51,6 +51,7 @@ TEST_F(NerCommandTest, ASavedVocabularyServesPlainText) {
   EXPECT_THAT(batch, HasSubstr(R"("charoffsets":[[2,6],[6,4]])"));
   EXPECT_THAT(batch, HasSubstr(R"("first_pieces":[[1,2]])"));
   EXPECT_EQ(Output("textmill ner vocab --vocab v.json"), Output("cat v.json"));
+  EXPECT_EQ(RunScript(folder_, "textmill ner vocab --vocab v.json --charlm v.json").status, 1);
 }
 
 }  // namespace
