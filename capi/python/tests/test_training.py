@@ -61,3 +61,10 @@ def test_a_state_of_another_loader_is_refused(tok):
         loader.load_state_dict({})
     with pytest.raises(TypeError, match=r"textmill\.torch\.DataLoader"):
         loader[0]
+
+
+def test_a_loader_of_a_dataset_object_pickles(tok, news):
+    loader = tm.Loader(tm.Dataset(news), tok, text="title", shuffle=True)
+    assert rows_of(pickle.loads(pickle.dumps(loader))) == rows_of(loader)
+    with pytest.raises(TypeError, match="give a path or a table"):
+        pickle.dumps(tm.Dataset.from_bytes(b"a", "a.txt"))

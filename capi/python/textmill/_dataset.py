@@ -73,6 +73,7 @@ class Dataset:
     def __init__(self, source: "Source") -> None:
         self._open: Callable[[], _core.Dataset]
         source = _unwrapped(source)
+        self._source: Source | None = source
         if isinstance(source, Dataset):
             self._open = source._open
         elif isinstance(source, ArrowStream):
@@ -89,6 +90,7 @@ class Dataset:
     def from_bytes(cls, content: bytes | bytearray | memoryview, name: Path) -> Self:
         """The content of a file. `name` stands for the file in messages and gives its format."""
         dataset = cls.__new__(cls)
+        dataset._source = None
         dataset._keep(_core.Dataset.from_bytes(to_bytes(content), to_path(name, "name")))
         return dataset
 
@@ -96,6 +98,11 @@ class Dataset:
         """The names of the columns. This uses up a pipe."""
         names: list[str] = json.loads(self._open().columns(to_json(options)))
         return names
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._source is None:
+            raise TypeError("a dataset of bytes does not pickle; give a path or a table")
+        return Dataset, (self._source,)
 
     def _keep(self, handle: _core.Dataset) -> None:
         self._open = lambda: handle
