@@ -17,14 +17,13 @@ UNITS = ROOT / "build/tidy"
 LONE_MARKS = ("int main(", "HWY_TARGET_INCLUDE", "sentencepiece_processor.h")
 
 
-def stands_alone(path):
-    """C, a unit, a main(), what Highway compiles many times, or what clashes with Abseil."""
+def place_of(path):
+    """What the files that are read together have in common."""
+    if path.parent.name == "units":
+        return path.name.rpartition("_")[0]
+    # C, a main(), what Highway compiles many times, and what clashes with Abseil stand alone.
     text = path.read_text(encoding="utf-8")
-    return (
-        path.suffix == ".c"
-        or path.parent.name == "units"
-        or any(mark in text for mark in LONE_MARKS)
-    )
+    return path if path.suffix == ".c" or any(mark in text for mark in LONE_MARKS) else path.parent
 
 
 def is_ours(path):
@@ -45,7 +44,7 @@ def groups_of(build_folders):
             seen.add(name)
             words = shlex.split(entry["command"])
             flags = tuple(words[1 : words.index("-o")])
-            groups[path if stands_alone(path) else path.parent, flags].append(path)
+            groups[place_of(path), flags].append(path)
     return sorted(groups.items(), key=lambda group: -len(group[1]))
 
 

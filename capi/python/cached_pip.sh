@@ -4,7 +4,7 @@
 # CCACHE_BASEDIR must hold the sources.
 set -euo pipefail
 export CC=cc CXX=c++ SKBUILD_BUILD_DIR=build-python
-export CMAKE_ARGS="-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+export CMAKE_ARGS="-DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
                    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON"
 exec "$(dirname "$0")/../../build/venv/bin/pip" "$@" \
   --quiet --no-deps --no-build-isolation --check-build-dependencies

@@ -25,7 +25,8 @@ void* operator new(size_t bytes) { return OrThrow(Allocate(bytes)); }
 void* operator new(size_t bytes, std::align_val_t to) { return OrThrow(Allocate(bytes, to)); }
 void* operator new(size_t bytes, const std::nothrow_t&) noexcept { return Allocate(bytes); }
 void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t) noexcept { std::free(memory); }
+// Inlined, GCC would take this for a mismatch.
+[[gnu::noinline]] void operator delete(void* memory, size_t) noexcept { std::free(memory); }
 void operator delete(void* memory, std::align_val_t) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t, std::align_val_t) noexcept { std::free(memory); }
 

@@ -1,4 +1,5 @@
 #include "cli/sample_folder.h"
+#include "core/status.h"
 #include "textmill/options.h"
 
 namespace textmill {
@@ -30,10 +31,11 @@ TEST_F(DiacriticsCommandTest, RestoresWhatItStripped) {
   EXPECT_EQ(Output("textmill diacritics strip <word.txt"), "\u0643\u062A\n");
   for (const std::string flags : {"--max-words 4 --stride 2 --padding longest",
                                   "--tokenizer vocab.txt --max-tokens 6", "--layout flat"}) {
-    EXPECT_EQ(Output("textmill diacritics strip gold.txt >bare.txt; textmill diacritics encode "
-                     "gold.txt " +
-                     flags + " | textmill diacritics restore bare.txt --predictions - " + flags),
-              gold_);
+    EXPECT_EQ(
+        Output(Concat(
+            "textmill diacritics strip gold.txt >bare.txt; textmill diacritics encode gold.txt ",
+            flags, " | textmill diacritics restore bare.txt --predictions - ", flags)),
+        gold_);
   }
   folder_.Write("p.jsonl", R"({"logits": [[0, 1.5], [0, 1]], "mask": [true, false]})");
   folder_.Write("tables.json", R"({"classes": ["", "\u0652"]})");

@@ -61,11 +61,11 @@ Strings DelimitedSamples() {
 }
 
 Strings JsonSamples() {
-  return {R"({"t":"aé😀","y":[1,2.5e3],"s":{"k":null,"l":[{"m":true}]}})"
-          "\n"
-          R"({"t":"b","y":-7})",
-          R"([{"t":"a","y":1},{"t":"b","y":"c"}])", R"({"t":["a","b"],"y":[1,2]})",
-          R"({"columns":["t","y"],"data":[["a",1]]})", R"([["a",1],["b",2]])"};
+  const std::string nested =
+      R"({"t":"a\u00e9\ud83d\ude00","y":[1,2.5e3],"s":{"k":null,"l":[{"m":true}]}})";
+  return {nested + '\n' + R"({"t":"b","y":-7})", R"([{"t":"a","y":1},{"t":"b","y":"c"}])",
+          R"({"t":["a","b"],"y":[1,2]})", R"({"columns":["t","y"],"data":[["a",1]]})",
+          R"([["a",1],["b",2]])"};
 }
 
 Strings TokenizerSamples() {
