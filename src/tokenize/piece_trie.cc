@@ -1,108 +1,129 @@
 #include "tokenize/piece_trie.h"
 
 #include <bit>
-#include <cstring>
+#include <utility>
 
 namespace textmill::tokenize {
 
+// Works down from the root, and at each node deals out the entries below it by their next
+// character. Nothing is sorted or compared, so time is linear in the characters.
 class PieceTrie::Builder {
  public:
   Builder(std::span<const Entry> entries, PieceTrie& trie) : trie_(trie), nodes_(trie.nodes_) {
-    NumberCharacters(entries);
-    Sort(entries);
+    Spell(entries);
+    for (uint32_t& code : trie_.codes_) code = code != 0 ? alphabet_++ : kNoCode;
+    counts_.resize(alphabet_);
+    children_.resize(alphabet_ + 1);
     // Starting here, no base is below zero.
     first_free_ = alphabet_;
+    nodes_.reserve(characters_.size() / 2);
     Reach(first_free_);
-    pending_.push_back({kRoot, 0, 0, sorted_.size()});
+    if (count_ != 0) pending_.push_back({kRoot, 0, count_});
     while (!pending_.empty()) {
       const Run run = pending_.back();
-      pending_.pop_back();
-      AddChildren(run);
+      pending_.resize(pending_.size() - 1);
+      run.size == 1 ? AddTail(run.node, cursors_[run.begin]) : AddChildren(run);
     }
   }
 
  private:
-  struct Sortable {
-    uint64_t start;  // The first bytes, which settle most comparisons.
-    const Entry* entry;
-  };
-
-  // The entries [begin, end), whose first `depth` bytes lead to `node`.
+  // The cursors of the entries that have come as far as `node`.
   struct Run {
     uint32_t node;
-    size_t depth;
-    size_t begin;
-    size_t end;
+    uint32_t begin;
+    uint32_t size;
   };
 
-  void NumberCharacters(std::span<const Entry> entries) {
+  // Also marks the characters that need a code.
+  void Spell(std::span<const Entry> entries) {
+    size_t bytes = 0;
+    for (const Entry& entry : entries) bytes += entry.text.size();
+    characters_.resize(bytes + entries.size());
+    cursors_.resize(2 * entries.size());
     std::vector<uint32_t>& codes = trie_.codes_;
     codes.resize(1);
-    for (const auto& [text, id] : entries) {
+    char32_t* out = characters_.data();
+    for (const auto [text, id] : entries) {
+      if (text.empty()) continue;
+      cursors_[count_++] = out - characters_.data();
       for (const char* at = text.data(); at < text.data() + text.size();) {
-        const char32_t c = DecodeUtf8(at);
+        const char32_t c = *out++ = DecodeUtf8(at);
         if (c + 1 >= codes.size()) codes.resize(c + 2);
         codes[c] = 1;
       }
+      *out++ = ~id;
     }
-    for (uint32_t& code : codes) code = code != 0 ? alphabet_++ : kNoCode;
+    characters_.resize(out - characters_.data());
   }
 
-  void Sort(std::span<const Entry> entries) {
-    for (const Entry& entry : entries) {
-      uint64_t start = 0;
-      if (entry.text.empty()) continue;
-      std::memcpy(&start, entry.text.data(), std::min(entry.text.size(), sizeof(start)));
-      sorted_.push_back({__builtin_bswap64(start), &entry});
-    }
-    std::ranges::sort(sorted_, [](const Sortable& a, const Sortable& b) {
-      if (a.start != b.start) return a.start < b.start;
-      const int order = a.entry->text.compare(b.entry->text);
-      return order != 0 ? order < 0 : a.entry < b.entry;
-    });
+  uint32_t CodeAt(uint32_t cursor) const { return trie_.CodeOf(characters_[cursor]); }
+  int32_t IdAt(uint32_t cursor) const { return static_cast<int32_t>(~characters_[cursor]); }
+
+  // The rest of an entry that shares it with no other.
+  void AddTail(uint32_t node, uint32_t cursor) {
+    for (; CodeAt(cursor) != kNoCode; ++cursor) node = AddOnlyChild(node, CodeAt(cursor));
+    nodes_[node].id = IdAt(cursor);
+  }
+
+  uint32_t AddOnlyChild(uint32_t node, uint32_t code) {
+    const uint32_t child = first_free_;
+    nodes_[node].base = child - code;
+    Take(child, node);
+    FindFirstFree();
+    return child;
   }
 
   void AddChildren(const Run& run) {
-    const size_t first_child = pending_.size();
-    for (size_t index = run.begin; index < run.end; ++index) {
-      const auto& [text, id] = *sorted_[index].entry;
-      if (text.size() == run.depth) {
-        nodes_[run.node].id = id;
-        continue;
-      }
-      const char* at = &text[run.depth];
-      const uint32_t code = trie_.CodeOf(DecodeUtf8(at));
-      if (pending_.size() == first_child || pending_.back().node != code) {
-        pending_.push_back({code, static_cast<size_t>(at - text.data()), index, 0});
-      }
-      pending_.back().end = index + 1;
+    const std::span<uint32_t> cursors(&cursors_[run.begin], run.size);
+    uint32_t* const counts = counts_.data();
+    uint32_t* end = children_.data();
+    for (const uint32_t cursor : cursors) {
+      const uint32_t code = *end = CodeAt(cursor);
+      end += (counts[code]++ == 0) & (code != kNoCode);
     }
-    // Until they are placed, the children hold their codes in `node`.
-    const std::span<Run> children = std::span(pending_).subspan(first_child);
-    if (children.empty()) return;
-    const size_t base = FindBase(children);
+    const std::span<const uint32_t> children(children_.data(), end);
+    const bool ends_here = counts[kNoCode] != 0;
+    if (children.size() == 1 && !ends_here) {
+      for (uint32_t& cursor : cursors) ++cursor;
+      counts[children[0]] = 0;
+      return pending_.push_back({AddOnlyChild(run.node, children[0]), run.begin, run.size});
+    }
+
+    // Each count becomes the place of its group, in the other half of cursors_.
+    const uint32_t base = children.empty() ? 0 : FindBase(children);
     nodes_[run.node].base = base;
-    for (Run& child : children) {
-      child.node += base;
-      nodes_[child.node].parent = run.node;
-      taken_[child.node / 64] |= uint64_t{1} << child.node % 64;
+    uint32_t place = run.begin < count_ ? run.begin + count_ : run.begin - count_;
+    for (const uint32_t code : children) {
+      Take(base + code, run.node);
+      pending_.push_back({base + code, place, counts[code]});
+      place += std::exchange(counts[code], place);
     }
-    while (TakenFrom(first_free_) & 1) ++first_free_;
+    FindFirstFree();
+    counts[kNoCode] = place;
+    for (const uint32_t cursor : cursors) cursors_[counts[CodeAt(cursor)]++] = cursor + 1;
+    if (ends_here) nodes_[run.node].id = IdAt(cursors_[counts[kNoCode] - 1] - 1);
+    counts[kNoCode] = 0;
+    for (const uint32_t code : children) counts[code] = 0;
   }
 
   // Tries 64 bases at a time. After many tries it leaps, so that time stays linear.
-  size_t FindBase(std::span<const Run> children) {
+  size_t FindBase(std::span<const uint32_t> children) {
     constexpr size_t kPatience = 32;
-    size_t base = first_free_ - children[0].node;
+    size_t base = first_free_ - std::ranges::min(children);
     for (size_t tries = 1;; ++tries) {
       Reach(base + 64);
       uint64_t blocked = 0;
       for (size_t i = 0; i < children.size() && blocked != ~uint64_t{0}; ++i) {
-        blocked |= TakenFrom(base + children[i].node);
+        blocked |= TakenFrom(base + children[i]);
       }
       if (blocked != ~uint64_t{0}) return base + std::countr_one(blocked);
       base += tries < kPatience ? 64 : tries * 64;
     }
+  }
+
+  void Take(uint32_t slot, uint32_t parent) {
+    nodes_[slot].parent = parent;
+    taken_[slot / 64] |= uint64_t{1} << slot % 64;
   }
 
   uint64_t TakenFrom(size_t slot) const {
@@ -110,18 +131,38 @@ class PieceTrie::Builder {
     return taken_[slot / 64] >> shift | taken_[slot / 64 + 1] << 1 << (63 - shift);
   }
 
+  void FindFirstFree() {
+    size_t word = first_free_ / 64;
+    uint64_t free = ~taken_[word] & ~uint64_t{0} << first_free_ % 64;
+    while (free == 0) free = ~taken_[++word];
+    first_free_ = word * 64 + std::countr_zero(free);
+    Reach(first_free_);
+  }
+
   // Makes room for any children of `base`.
   void Reach(size_t base) {
-    while (nodes_.size() <= base + alphabet_) nodes_.push_back({});
-    if (taken_.size() < nodes_.size() / 64 + 2) taken_.resize(nodes_.size() / 32 + 4);
+    if (nodes_.size() <= base + alphabet_) [[unlikely]] {
+      Grow(base + alphabet_ + std::min<size_t>(base, 1024));
+    }
+  }
+
+  [[gnu::noinline]] void Grow(size_t size) {
+    const size_t before = nodes_.size();
+    nodes_.resize(size);
+    std::fill(nodes_.begin() + before, nodes_.end(), Node());
+    taken_.resize(size / 64 + 2);
   }
 
   PieceTrie& trie_;
   Buffer<Node>& nodes_;
   uint32_t alphabet_ = kNoCode + 1;
+  uint32_t count_ = 0;  // Of entries that are not empty.
   size_t first_free_ = 0;
-  std::vector<Sortable> sorted_;
-  std::vector<Run> pending_;
+  Buffer<char32_t> characters_;  // Each entry's, and then its id inverted, which has no code.
+  Buffer<uint32_t> cursors_;     // Into characters_. Runs move between its two halves.
+  std::vector<uint32_t> counts_;  // By code. Zero between nodes.
+  std::vector<uint32_t> children_;
+  Buffer<Run> pending_;
   std::vector<uint64_t> taken_;
 };
 
