@@ -158,8 +158,8 @@ class PieceTrie::Builder {
   uint32_t alphabet_ = kNoCode + 1;
   uint32_t count_ = 0;  // Of entries that are not empty.
   size_t first_free_ = 0;
-  Buffer<char32_t> characters_;  // Each entry's, and then its id inverted, which has no code.
-  Buffer<uint32_t> cursors_;     // Into characters_. Runs move between its two halves.
+  Buffer<char32_t> characters_;   // Each entry's, and then its id inverted, which has no code.
+  Buffer<uint32_t> cursors_;      // Into characters_. Runs move between its two halves.
   std::vector<uint32_t> counts_;  // By code. Zero between nodes.
   std::vector<uint32_t> children_;
   Buffer<Run> pending_;

@@ -105,6 +105,8 @@ class Unigram final : public Model {
     float lowest = FLT_MAX;
     float highest = FLT_MIN;
     std::vector<PieceTrie::Entry> entries;
+    entries.reserve(scores_.size());
+    float_scores_.reserve(scores_.size() + 2);
     for (const PieceTrie::Entry& entry : vocabulary_.entries()) {
       const PieceKind kind = kinds[entry.id];
       if (kind == PieceKind::kNormal || kind == PieceKind::kUserDefined) entries.push_back(entry);

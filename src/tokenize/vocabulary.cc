@@ -6,12 +6,49 @@
 #include <bit>
 #include <charconv>
 #include <cstdio>
+#include <cstring>
 #include <utility>
 
 #include "core/status.h"
 
 namespace textmill::tokenize {
 namespace {
+
+// Most tokens have at most 16 bytes, which two words cover with no loop.
+struct Ends {
+  explicit Ends(std::string_view text) {
+    const auto at = [&](size_t offset) -> uint64_t {
+      uint32_t word = 0;
+      std::memcpy(&word, &text[offset], sizeof(word));
+      return word;
+    };
+    if (const size_t size = text.size(); size >= 4) {
+      const size_t inner = size >= 8 ? 4 : 0;
+      head = at(0) | at(inner) << 32;
+      tail = at(size - 4) | at(size - 4 - inner) << 32;
+    } else if (size != 0) {
+      head = static_cast<uint8_t>(text[0]) | static_cast<uint8_t>(text[size / 2]) << 8;
+      tail = static_cast<uint8_t>(text[size - 1]);
+    }
+  }
+  bool operator==(const Ends&) const = default;
+
+  static constexpr size_t kMostBytes = 16;
+  uint64_t head = 0;
+  uint64_t tail = 0;
+};
+
+inline uint64_t HashOfToken(std::string_view text) {
+  if (text.size() > Ends::kMostBytes) return XXH3_64bits(text.data(), text.size());
+  const Ends ends(text);
+  const uint64_t head = (ends.head + text.size()) * 0x9E3779B97F4A7C15;
+  const uint64_t both = (head ^ head >> 32 ^ ends.tail) * 0xBF58476D1CE4E5B9;
+  return (both ^ both >> 29) * 0x94D049BB133111EB;
+}
+
+inline bool SameToken(std::string_view a, std::string_view b) {
+  return b.size() > Ends::kMostBytes ? a == b : a.size() == b.size() && Ends(a) == Ends(b);
+}
 
 constexpr bool SpellsItself(int byte) {
   return (byte > 0x20 && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD);
@@ -49,21 +86,31 @@ absl::StatusOr<Vocabulary> Vocabulary::Of(std::vector<Entry> entries) {
   vocabulary.entries_ = std::move(entries);
   vocabulary.texts_.reserve(bytes);
   vocabulary.by_id_.resize(size);
-  vocabulary.slots_.resize(std::bit_ceil(vocabulary.entries_.size() * 3 + 1));
+  vocabulary.slots_.resize(std::bit_ceil(vocabulary.entries_.size() * 2 + 1));
   uint32_t number = 0;
   for (auto& [text, id] : vocabulary.entries_) {
+    const uint64_t hash = HashOfToken(text);
+    vocabulary.by_id_[id] = ++number;
+    vocabulary.slots_[vocabulary.SlotOf(text, hash)] = (hash & vocabulary.TagMask()) | number;
     vocabulary.texts_.append(text);
     text = {vocabulary.texts_.end() - text.size(), text.size()};
-    vocabulary.slots_[vocabulary.SlotOf(text)] = vocabulary.by_id_[id] = ++number;
   }
   return vocabulary;
 }
 
-size_t Vocabulary::SlotOf(std::string_view text) const {
-  for (size_t slot = XXH3_64bits(text.data(), text.size());; ++slot) {
+[[gnu::always_inline]] inline size_t Vocabulary::SlotOf(std::string_view text,
+                                                        uint64_t hash) const {
+  for (size_t slot = hash >> 32;; ++slot) {
     slot &= slots_.size() - 1;
-    if (slots_[slot] == 0 || entries_[slots_[slot] - 1].text == text) return slot;
+    if (slots_[slot] == 0) return slot;
+    const uint32_t number = slots_[slot] ^ (hash & TagMask());
+    if (number < slots_.size() && SameToken(entries_[number - 1].text, text)) return slot;
   }
+}
+
+int32_t Vocabulary::IdOf(std::string_view text) const {
+  const uint32_t number = slots_[SlotOf(text, HashOfToken(text))] & ~TagMask();
+  return number == 0 ? PieceTrie::kNoPiece : entries_[number - 1].id;
 }
 
 std::array<int32_t, 256> Vocabulary::ByteIds() const {

@@ -30,8 +30,8 @@ class Vocabulary {
   std::span<const Entry> entries() const { return entries_; }
 
   std::optional<int32_t> Find(std::string_view text) const {
-    const uint32_t index = slots_[SlotOf(text)];
-    return index == 0 ? std::nullopt : std::optional(entries_[index - 1].id);
+    const int32_t id = IdOf(text);
+    return id == PieceTrie::kNoPiece ? std::nullopt : std::optional(id);
   }
 
   std::optional<std::string_view> TextOf(int64_t id) const {
@@ -43,7 +43,10 @@ class Vocabulary {
   std::array<int32_t, 256> ByteIds() const;
 
  private:
-  size_t SlotOf(std::string_view text) const;
+  int32_t IdOf(std::string_view text) const;
+  size_t SlotOf(std::string_view text, uint64_t hash) const;
+  // The bits of a slot that hold some of the hash, so that few texts need comparing.
+  uint32_t TagMask() const { return ~static_cast<uint32_t>(slots_.size() - 1); }
 
   Buffer<char> texts_;
   std::vector<Entry> entries_;

@@ -8,6 +8,7 @@ namespace {
 
 PieceTrie ContinuationsOf(const Vocabulary& vocabulary, std::string_view prefix) {
   std::vector<PieceTrie::Entry> entries;
+  entries.reserve(vocabulary.entries().size());
   for (const auto& [text, id] : vocabulary.entries()) {
     if (text.starts_with(prefix)) entries.push_back({text.substr(prefix.size()), id});
   }

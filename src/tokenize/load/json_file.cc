@@ -41,6 +41,7 @@ const Vocabulary& Keep(const JsonNode& node, std::vector<Vocabulary::Entry> entr
 
 const Vocabulary& ReadVocabularyMap(const JsonNode& node, Pipeline& pipeline) {
   std::vector<Vocabulary::Entry> entries;
+  entries.reserve(node.As<simdjson::dom::object>().size());
   for (const auto [text, id] : node.As<simdjson::dom::object>()) {
     entries.push_back({text, node.Id(node.Part<int64_t>(id))});
   }
@@ -65,6 +66,8 @@ void ReadUnigram(const JsonNode& model, Definition& definition) {
   const JsonNode pieces = model["vocab"];
   std::vector<Vocabulary::Entry> entries;
   std::vector<double> scores;
+  entries.reserve(pieces.As<simdjson::dom::array>().size());
+  scores.reserve(entries.capacity() + 1);
   for (const Json piece : pieces.As<simdjson::dom::array>()) {
     entries.push_back({pieces.Part<std::string_view>(piece.at(0)), pieces.Id(entries.size())});
     scores.push_back(AsReferenceReads(pieces.Part<double>(piece.at(1))));
@@ -81,6 +84,7 @@ void ReadUnigram(const JsonNode& model, Definition& definition) {
 
 std::vector<Merge> ReadMerges(const JsonNode& node, const Vocabulary& vocabulary) {
   std::vector<Merge> merges;
+  merges.reserve(node.As<simdjson::dom::array>().size());
   std::string joined;
   for (const Json item : node.As<simdjson::dom::array>()) {
     std::string_view left;

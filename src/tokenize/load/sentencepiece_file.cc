@@ -132,15 +132,23 @@ absl::StatusOr<SentencePieceFile> SentencePieceFile::Parse(std::string_view byte
     return InvalidArgument("the SentencePiece model is damaged: ", why...);
   };
   SentencePieceFile file;
+  constexpr size_t kShortestUsualPiece = 10;  // With its score and tags.
+  file.pieces.reserve(std::min<size_t>(bytes.size() / kShortestUsualPiece, kMostIds));
+  file.scores.reserve(file.pieces.capacity());
   try {
     if (!ReadModel({bytes.data(), bytes.size()}, file)) return damaged("it ends early");
   } catch (const protozero::exception& error) {
     return damaged(error.what());
   }
+  // One long text is checked much sooner than many short ones.
+  Buffer<char> joined;
+  joined.reserve(bytes.size() / 2);
+  for (const Vocabulary::Entry& piece : file.pieces) joined.append(piece.text);
+  const bool valid = IsValidUtf8({joined.data(), joined.size()});
   for (const auto& [text, id] : file.pieces) {
     const PieceKind kind = file.kinds[id];
-    if (text.empty() || !IsValidUtf8(text) || !std::isfinite(file.scores[id]) ||
-        kind < PieceKind::kNormal || kind > PieceKind::kByte) {
+    if (text.empty() || IsContinuationByte(text[0]) || !(valid || IsValidUtf8(text)) ||
+        !std::isfinite(file.scores[id]) || kind < PieceKind::kNormal || kind > PieceKind::kByte) {
       return damaged("see piece ", id);
     }
     if (kind == PieceKind::kUserDefined) file.normalizer.user_symbols.push_back(text);

@@ -18,6 +18,7 @@ absl::StatusOr<Vocabulary> ReadPieces(std::string_view text) {
                            " is not UTF-8, so this is no vocab.txt");
   }
   std::vector<Vocabulary::Entry> entries;
+  entries.reserve(std::min<size_t>(std::ranges::count(text, '\n'), kMostIds) + 1);
   for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::min(text.find('\n', begin), text.size());
     std::string_view line = text.substr(begin, end - begin);
