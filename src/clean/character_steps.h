@@ -2,28 +2,40 @@
 #ifndef TEXTMILL_SRC_CLEAN_CHARACTER_STEPS_H_
 #define TEXTMILL_SRC_CLEAN_CHARACTER_STEPS_H_
 
+#include <cstddef>
+
 #include "absl/status/status.h"
-#include "clean/fused_steps.h"
+#include "clean/char_set.h"
+#include "clean/normal_form.h"
 #include "clean/row_editor.h"
 #include "textmill/cleaner.h"
 
 namespace textmill::clean {
 
-// The only step that takes text that is not UTF-8.
-void ReplaceInvalidBytes(RowEditor& row);
+// The only step that takes text that is not UTF-8. Returns how many rows had some.
+size_t ReplaceInvalidBytes(RowEditor& rows);
 
-// Strips controls, normalizes and strips accents, as far as the resolved `options` ask, and commits
-// each. More than 64 marks on one letter are normalized 64 at a time.
-absl::Status SimplifyCharacters(RowEditor& row, const CleanOptions& options);
+void StripBackslashes(RowEditor& rows);
 
-void StripBackslashes(RowEditor& row);
+class CharacterSteps {
+ public:
+  // `options` are resolved.
+  explicit CharacterSteps(const CleanOptions& options);
 
-// Lower-cases the few characters that FusedSteps::map_wide cannot.
-void LowercaseIrregular(RowEditor& row);
+  // Strips controls, normalizes and strips accents, as far as the options ask.
+  absl::Status Simplify(RowEditor& rows, NormalFormMemo& memo) const;
 
-// Puts one space for each character outside ASCII that `rules` blank, where FusedSteps::map_wide
-// would put one for each of its bytes.
-void BlankWideCharacters(RowEditor& row, const CharacterRules& rules);
+  // Lower-cases the few characters that CharacterMap cannot. Only with the option `lowercase`.
+  void LowercaseIrregular(RowEditor& rows) const;
+
+ private:
+  NormalForm form_;
+  // Each is empty if its step is off.
+  CharSet controls_;
+  CharSet maybe_not_normal_;
+  CharSet accented_;
+  CharSet irregular_;
+};
 
 }  // namespace textmill::clean
 

@@ -50,7 +50,10 @@ struct Char {
 // as U+FFFC with no flags.
 inline Char CharAt(std::string_view text, size_t offset) {
   if (offset == text.size()) return {' ', offset, offset, kSpaceChar};
-  if (static_cast<uint8_t>(text[offset]) >= kFirstMarker) return {0xFFFC, offset, offset + 1, 0};
+  const auto byte = static_cast<uint8_t>(text[offset]);
+  // ASCII is the table's first block.
+  if (byte < 0x80) return {byte, offset, offset + 1, kCharFlags.values[byte]};
+  if (byte >= kFirstMarker) return {0xFFFC, offset, offset + 1, 0};
   const char* cursor = text.data() + offset;
   const char32_t code = DecodeUtf8(cursor);
   return {code, offset, static_cast<size_t>(cursor - text.data()), kCharFlags[code]};
@@ -72,6 +75,9 @@ size_t EndOfRun(std::string_view text, size_t offset, Predicate accepts) {
   }
   return offset;
 }
+
+// The lower case of the Σ `c` of `text`, which differs at the end of a word.
+char32_t LowercaseSigma(std::string_view text, Char c);
 
 // Appends the full lower case of `c`, which is a character of `text`.
 void AppendLowercase(std::string_view text, Char c, std::string& out);

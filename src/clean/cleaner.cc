@@ -1,6 +1,7 @@
 #include "textmill/cleaner.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "clean/plan.h"
@@ -21,18 +22,23 @@ struct CleanedPart {
 };
 
 // Sets the end of each of its rows in `splits`, counted from the start of the part.
-absl::StatusOr<CleanedPart> CleanPart(RowCleaner cleaner, TextColumn texts,
+absl::StatusOr<CleanedPart> CleanPart(RowCleaner& cleaner, TextColumn texts,
                                       const RowParts::Part& part, Buffer<int64_t>& splits) {
   CleanedPart cleaned;
   cleaned.text.bytes.reserve(part.bytes + clean::kSlack);
-  for (size_t row = part.begin; row < part.end; ++row) {
-    const std::string_view raw = texts[row];
-    const size_t before = cleaned.text.bytes.size();
-    if (absl::Status status = cleaner.Clean(raw, cleaned.text); !status.ok()) {
-      return At(Concat("row ", row), status);
+  bool row_by_row = false;
+  int64_t last_end = 0;
+  for (size_t row = part.begin; row < part.end;) {
+    const absl::StatusOr<size_t> count = cleaner.CleanRun(
+        texts.Slice(row, row_by_row ? row + 1 : part.end), cleaned.text, &splits[row + 1]);
+    if (!count.ok()) {
+      if (row_by_row) return At(Concat("row ", row), count.status());
+      row_by_row = true;  // To find the first row that fails.
+      continue;
     }
-    if (cleaned.text.bytes.size() == before && !raw.empty()) ++cleaned.rows_emptied;
-    splits[row + 1] = static_cast<int64_t>(cleaned.text.bytes.size());
+    for (const size_t end = row + *count; row < end; last_end = splits[++row]) {
+      if (splits[row + 1] == last_end && !texts[row].empty()) ++cleaned.rows_emptied;
+    }
   }
   cleaned.rows_repaired = cleaner.rows_repaired();
   return cleaned;
@@ -94,7 +100,9 @@ Cleaner Cleaner::WithThreads(int64_t threads) const {
 
 absl::StatusOr<std::string> Cleaner::Clean(std::string_view text) const {
   clean::TracedText cleaned;
-  TEXTMILL_RETURN_IF_ERROR(RowCleaner(options(), *impl_->plan, false).Clean(text, cleaned));
+  int64_t end = 0;
+  RowCleaner cleaner(options(), *impl_->plan, false);
+  TEXTMILL_RETURN_IF_ERROR(cleaner.CleanRun(std::span(&std::as_const(text), 1), cleaned, &end).status());
   return std::string(cleaned.bytes.begin(), cleaned.bytes.end());
 }
 
@@ -104,9 +112,8 @@ absl::StatusOr<Batch> Cleaner::CleanBatch(TextColumn texts, const Monitor& monit
   Buffer<int64_t> splits(texts.size() + 1);
   splits[0] = 0;
   TEXTMILL_RETURN_IF_ERROR(parts.Run(monitor, [&](size_t index, size_t) -> absl::Status {
-    TEXTMILL_ASSIGN_OR_RETURN(
-        cleaned[index], CleanPart(RowCleaner(options(), *impl_->plan, options().alignment), texts,
-                                  parts[index], splits));
+    RowCleaner cleaner(options(), *impl_->plan, options().alignment);
+    TEXTMILL_ASSIGN_OR_RETURN(cleaned[index], CleanPart(cleaner, texts, parts[index], splits));
     return absl::OkStatus();
   }));
 

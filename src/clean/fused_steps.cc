@@ -1,10 +1,12 @@
 #include "clean/fused_steps.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <utility>
 
+#include "clean/spots.h"
 #include "unicode/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,234 +19,143 @@ HWY_BEFORE_NAMESPACE();
 namespace textmill::HWY_NAMESPACE {
 namespace {
 
+using clean::Bitmap;
 using clean::CharacterRules;
-using clean::Origin;
+using clean::kFiller;
+using clean::MappedText;
 using clean::WordSet;
 
 constexpr size_t kLanes = hn::MaxLanes(ByteTag());
-constexpr size_t kUsualWordBytes = 32;
-constexpr int kUsualStretches = 4;
 
 HWY_INLINE Bytes Splat(uint8_t value) { return hn::Set(ByteTag(), value); }
-HWY_INLINE bool Any(ByteMask mask) { return !hn::AllFalse(ByteTag(), mask); }
-// Lower case for letters; other bytes change too.
-HWY_INLINE Bytes Folded(Bytes bytes) { return hn::Or(bytes, Splat(0x20)); }
 
-class AsciiMapper {
- public:
-  explicit HWY_INLINE AsciiMapper(const CharacterRules& rules)
-      : rules_(rules), all_bits_(Splat(0)), html_(Is(all_bits_, 1)), http_(html_) {}
+template <bool kStripPunctuation, bool kCollapse>
+HWY_INLINE Bytes BlankAscii(Bytes bytes) {
+  const ByteMask letter = InRange(hn::Or(bytes, Splat(0x20)), 'a', 'z');
+  const ByteMask word = hn::Or(hn::Or(letter, InRange(bytes, '0', '9')), IsNotAscii(bytes));
+  const ByteMask space = hn::Or(InRange(bytes, '\t', '\r'), InRange(bytes, 0x1C, ' '));
+  if constexpr (kStripPunctuation) {
+    return hn::IfThenElse(kCollapse ? word : hn::Or(word, space), bytes, Splat(' '));
+  }
+  return kCollapse ? hn::IfThenElse(space, Splat(' '), bytes) : bytes;
+}
 
-  HWY_INLINE void Map(const char* from, char* to) {
-    const Bytes bytes = LoadBytes(from);
-    all_bits_ = hn::Or(all_bits_, bytes);
-    html_ = hn::Or(html_, InRange(bytes, ';', '<'));
-    const ByteMask letter = InRange(Folded(bytes), 'a', 'z');
-    const Bytes cased = rules_.lowercase ? hn::IfThenElse(letter, Folded(bytes), bytes) : bytes;
-    Bytes mapped = hn::IfThenElse(Kept(bytes, letter), cased, Splat(' '));
-    if (rules_.ascii_only) {
-      ByteMask blanked = InRange(bytes, 0x80, clean::kFirstMarker - 1);
-      if (rules_.strip_punctuation) blanked = hn::Or(blanked, Is(bytes, '_'));
-      mapped = hn::IfThenElse(blanked, Splat(rules_.blanked_letter), mapped);
+template <bool kStripPunctuation, bool kCollapse>
+bool MapBytes(std::string_view run, const CharacterRules rules, char* mapped) {
+  const Bytes case_bit = Splat(rules.lowercase ? 0x20 : 0);
+  const Bytes blank_lead = Splat(rules.glues ? kFiller : ' ');
+  const Bytes blank_tail = Splat(rules.glues || !kCollapse ? kFiller : ' ');
+  Bytes all_bits = Splat(0);
+  for (size_t at = 0; at < run.size(); at += kLanes) {
+    const Bytes bytes = LoadBytes(run.data() + at);
+    all_bits = hn::Or(all_bits, bytes);
+    Bytes result = hn::Or(BlankAscii<kStripPunctuation, kCollapse>(bytes),
+                          hn::IfThenElseZero(InRange(bytes, 'A', 'Z'), case_bit));
+    if (rules.ascii_only) {
+      ByteMask lead = InRange(bytes, 0xC0, clean::kFirstMarker - 1);
+      if constexpr (kStripPunctuation) lead = hn::Or(lead, Is(bytes, '_'));
+      result = hn::IfThenElse(InRange(bytes, 0x80, 0xBF), blank_tail,
+                              hn::IfThenElse(lead, blank_lead, result));
     }
-    StoreBytes(mapped, to);
+    StoreBytes(result, mapped + at);
   }
-
-  // Also looks at the byte before `from`, for the "tp" of "http", which is rare elsewhere.
-  HWY_INLINE void MapAndPair(const char* from, char* to) {
-    http_ = hn::Or(http_,
-                   hn::And(Is(Folded(LoadBytes(from - 1)), 't'), Is(Folded(LoadBytes(from)), 'p')));
-    Map(from, to);
-  }
-
-  HWY_INLINE unsigned hints() const {
-    return (Any(IsNotAscii(all_bits_)) ? clean::kHasWideCharacters : 0U) |
-           (Any(html_) ? clean::kMayHaveHtml : 0U) | (Any(http_) ? clean::kMayHaveHttp : 0U);
-  }
-
- private:
-  HWY_INLINE ByteMask Kept(Bytes bytes, ByteMask letter) const {
-    const ByteMask word = hn::Or(hn::Or(letter, InRange(bytes, '0', '9')), IsNotAscii(bytes));
-    if (rules_.strip_punctuation && rules_.collapse_whitespace) return word;
-    const ByteMask space = hn::Or(InRange(bytes, '\t', '\r'), InRange(bytes, 0x1C, ' '));
-    if (rules_.strip_punctuation) return hn::Or(word, space);
-    return rules_.collapse_whitespace ? hn::Not(space) : hn::Eq(bytes, bytes);
-  }
-
-  CharacterRules rules_;
-  Bytes all_bits_;
-  ByteMask html_;
-  ByteMask http_;
-};
-
-unsigned MapAscii(std::string_view text, const CharacterRules& rules, char* mapped) {
-  AsciiMapper mapper(rules);
-  const char* from = text.data();
-  size_t size = text.size();
-  char padded[kLanes + 1];
-  if (size <= kLanes) {
-    std::memset(padded, ' ', sizeof(padded));
-    std::copy_n(from, size, padded);
-    from = padded;
-    size = sizeof(padded);
-  }
-  // The first and the last vector overlap the others, so that no load leaves the text.
-  mapper.Map(from, mapped);
-  for (size_t at = 1; at < size - kLanes; at += kLanes) mapper.MapAndPair(from + at, mapped + at);
-  mapper.MapAndPair(from + size - kLanes, mapped + size - kLanes);
-  return mapper.hints();
+  std::memset(mapped + run.size(), ' ', clean::kSlack);
+  return !hn::AllFalse(ByteTag(), IsNotAscii(all_bits));
 }
 
-// Bit i says whether byte i of the block starts a character outside ASCII that may need mapping.
-HWY_INLINE uint64_t WideStarts(const char* block) {
-  uint64_t bits = 0;
-  for (size_t lane = 0; lane < kBlockBytes; lane += kLanes) {
-    const Bytes bytes = LoadBytes(block + lane);
-    // From U+5000 to U+9FFF all are letters without case.
-    bits |= BitsOf(hn::AndNot(InRange(bytes, 0xE5, 0xE9), InRange(bytes, 0xC2, 0xF4))) << lane;
+// Applies `rules` to ASCII, and ascii_only to all. Returns whether there is more than ASCII.
+bool MapAscii(std::string_view run, const CharacterRules& rules, char* mapped) {
+  if (rules.strip_punctuation) {
+    return (rules.collapse_whitespace ? MapBytes<true, true> : MapBytes<true, false>)(run, rules, mapped);
   }
-  return bits;
+  return (rules.collapse_whitespace ? MapBytes<false, true> : MapBytes<false, false>)(run, rules, mapped);
 }
 
-// The same for a block that may end with the text.
-HWY_INLINE uint64_t WideStarts(std::string_view text, size_t base) {
-  const size_t left = text.size() - base;
-  if (left >= kBlockBytes) return WideStarts(&text[base]);
-  if (base > 0) return WideStarts(&text[text.size() - kBlockBytes]) >> (kBlockBytes - left);
-  char padded[kBlockBytes] = {};
-  std::copy(text.begin(), text.end(), padded);
-  return WideStarts(padded);
-}
-
-bool MapWide(std::string_view text, const CharacterRules& rules, char* mapped) {
-  // A character is already right in `mapped` if, of the flags `watched`, it has just `usual`.
-  const unsigned usual = rules.ascii_only          ? clean::kRegexWordChar
-                         : rules.strip_punctuation ? clean::kWordChar
-                                                   : 0;
-  const unsigned lowered = rules.ascii_only ? clean::kIrregularLowercase : clean::kHasLowercase;
-  const unsigned watched = usual | clean::kSpaceChar | (rules.lowercase ? lowered : 0);
-  const CodePointTable<uint16_t> flags_of = clean::kCharFlags;
-  for (size_t base = 0; base < text.size(); base += kBlockBytes) {
-    for (uint64_t starts = WideStarts(text, base); starts != 0; starts &= starts - 1) {
-      const size_t at = base + std::countr_zero(starts);
-      const char* end = &text[at];
-      const char32_t c = DecodeUtf8(end);
-      const uint16_t flags = flags_of[c];
-      if ((flags & watched) == usual) [[likely]] {
-        continue;
-      }
-      if (rules.lowercase && (flags & clean::kIrregularLowercase) != 0) return false;
-      if (rules.Blanks(flags)) {
-        // Two stores that may overlap cover two to four bytes.
-        std::memset(mapped + at, ' ', 2);
-        std::memset(mapped + (end - text.data()) - 2, ' ', 2);
-      } else if (rules.lowercase) {
-        EncodeUtf8(c + clean::kCharLowercaseStep[c], mapped + at);
-      }
+// Marks the bytes that are neither kFiller nor `other`.
+void MarkAllBut(const MappedText& mapped, uint8_t other, Bitmap& marks) {
+  uint64_t* const words = marks.Reset(mapped.size());
+  const char* at = mapped.data();
+  for (size_t block = 0, blocks = marks.blocks(); block < blocks; ++block) {
+    uint64_t gaps = 0;
+    for (size_t lane = 0; lane < kBlockBytes; lane += kLanes, at += kLanes) {
+      gaps |= BitsOf(hn::Or(Is(LoadBytes(at), other), Is(LoadBytes(at), kFiller))) << lane;
     }
+    words[block] = ~gaps;
   }
-  return true;
 }
 
-// Bit i says whether byte i of the block is part of a word.
-HWY_INLINE uint64_t WordBits(const char* block) {
-  uint64_t gaps = 0;
-  for (size_t lane = 0; lane < kBlockBytes; lane += kLanes) {
-    const Bytes bytes = LoadBytes(block + lane);
-    gaps |= BitsOf(hn::Or(Is(bytes, ' '), Is(bytes, clean::kGlue))) << lane;
-  }
-  return ~gaps;
-}
-
-// Copies pieces of mapped text, each with more bytes than it has, which the next one overwrites.
-template <bool kAligned>
-struct PieceWriter {
-  const char* mapped;
-  size_t mapped_size;
-  const Origin* origins;
-  char* out;
-  Origin* out_origins;
-  size_t size = 0;
-
-  HWY_INLINE void Copy(size_t begin, size_t count, size_t copied_bytes) {
-    std::memcpy(out + size, mapped + begin, copied_bytes);
-    if constexpr (kAligned) {
-      const size_t end = std::min(begin + count, mapped_size);
-      if (begin < end) std::copy(origins + begin, origins + end, out_origins + size);
-    }
-  }
-
-  // Each word is followed by a space, which the last one does not keep.
-  size_t Finish() const { return size - (size != 0 ? 1 : 0); }
-};
-
-// Most spaces stay, so this copies the long stretches between those that go.
-template <class Writer>
-HWY_INLINE size_t JoinAllWords(Writer writer) {
+void MarkListed(const MappedText& mapped, const Bitmap& words, const WordSet& set, Bitmap& listed) {
+  const WordSet::View view = set.view();
+  const uint64_t* const in = words.words();
+  uint64_t* const out = listed.Reset(mapped.size());
+  const char* text = mapped.data();
   uint64_t in_word = 0;
-  for (size_t base = 0; base <= writer.mapped_size; base += kBlockBytes) {
-    const uint64_t word = WordBits(writer.mapped + base);
-    const uint64_t kept = word | word << 1 | in_word;
+  for (size_t block = 0, blocks = words.blocks(); block < blocks; ++block, text += kBlockBytes) {
+    const uint64_t word = in[block];
+    const uint64_t next_gaps = ~in[block + 1];
+    uint64_t starts = word & ~(word << 1 | in_word);
+    uint64_t ends = ~word & word << 1 & -(starts & -starts);
     in_word = word >> 63;
-    uint64_t starts = kept & ~(kept << 1);
-    uint64_t ends = ~kept & kept << 1;
-    do {
-      // Stretches past the last are empty, and cost less than a branch that is often wrong.
-      for (int stretch = 0; stretch < kUsualStretches; ++stretch) {
-        const size_t begin = std::countr_zero(starts);
-        const size_t count = std::countr_zero(ends) - begin;
-        writer.Copy(base + begin, count, kBlockBytes);
-        writer.size += count;
-        starts &= starts - 1;
-        ends &= ends - 1;
-      }
-    } while (starts != 0);
+    // The last word may end in the next block.
+    const size_t last_end = kBlockBytes + std::countr_zero(next_gaps);
+    uint64_t found = 0;
+    for (; starts != 0; starts &= starts - 1, ends &= ends - 1) {
+      const size_t begin = std::countr_zero(starts);
+      const size_t end = ends != 0 ? std::countr_zero(ends) : last_end;
+      found |= static_cast<uint64_t>(view.Has(text + begin, end - begin)) << begin;
+    }
+    out[block] = found;
   }
-  return writer.Finish();
 }
 
-template <class Writer>
-HWY_INLINE size_t JoinWordsExcept(const WordSet::View stopwords, Writer writer) {
-  uint64_t in_word = 0;
-  size_t begin = 0;
-  uint64_t next_word = WordBits(writer.mapped);
-  for (size_t base = 0; base <= writer.mapped_size; base += kBlockBytes) {
-    // Read a block ahead, so that it is ready when the loop below ends sooner than predicted.
-    const uint64_t word = std::exchange(next_word, WordBits(writer.mapped + base + kBlockBytes));
-    const uint64_t after_word = word << 1 | in_word;
-    uint64_t starts = word & ~after_word;
-    begin = in_word != 0 ? begin : base + std::countr_zero(starts);
-    starts &= starts - (in_word ^ 1);
-    in_word = word >> 63;
-    for (uint64_t ends = ~word & after_word; ends != 0; ends &= ends - 1) {
-      const size_t count = base + std::countr_zero(ends) - begin;
-      const bool drop = stopwords.Has(writer.mapped + begin, count);
-      if (count <= kUsualWordBytes) [[likely]] {
-        writer.Copy(begin, count + 1, kUsualWordBytes);
-      } else {
-        writer.Copy(begin, count + 1, count);
-      }
-      writer.out[writer.size + count] = ' ';
-      writer.size += (count + 1) & (static_cast<size_t>(drop) - 1);
-      begin = base + std::countr_zero(starts);
-      starts &= starts - 1;
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE char* PackSixteen(const char* from, uint64_t kept, char* out) {
+  for (kept &= 0xFFFF; kept != 0; kept &= kept - 1) {
+    const char byte = from[std::countr_zero(kept)];
+    *out++ = static_cast<uint8_t>(byte) == kFiller ? ' ' : byte;
+  }
+  return out;
+}
+#else
+// The positions of the set bits of each byte.
+constexpr auto kPositions = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) {
+    for (uint8_t bit = 0, count = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1) != 0) table[byte][count++] = bit;
     }
   }
-  return writer.Finish();
-}
+  return table;
+}();
 
-size_t JoinWords(char* mapped, size_t size, const WordSet* stopwords, char* out,
-                 const Origin* origins, Origin* out_origins) {
-  std::memset(mapped + size, ' ', kBlockBytes);
-  if (origins != nullptr) {
-    const PieceWriter<true> writer{mapped, size, origins, out, out_origins};
-    return stopwords != nullptr ? JoinWordsExcept(stopwords->view(), writer) : JoinAllWords(writer);
+HWY_INLINE char* PackSixteen(const char* from, uint64_t kept, char* out) {
+  const hn::Full128<uint8_t> tag;
+  const hn::Full64<uint8_t> half_tag;
+  auto bytes = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(from));
+  bytes = hn::IfThenElse(hn::Eq(bytes, hn::Set(tag, kFiller)), hn::Set(tag, ' '), bytes);
+  for (const auto half : {hn::LowerHalf(half_tag, bytes), hn::UpperHalf(half_tag, bytes)}) {
+    const auto positions = hn::LoadU(half_tag, kPositions[kept & 0xFF].data());
+    hn::StoreU(hn::TableLookupBytes(half, positions), half_tag, reinterpret_cast<uint8_t*>(out));
+    out += std::popcount(kept & 0xFF);
+    kept >>= 8;
   }
-  const PieceWriter<false> writer{mapped, size, nullptr, out, nullptr};
-  return stopwords != nullptr ? JoinWordsExcept(stopwords->view(), writer) : JoinAllWords(writer);
+  return out;
 }
+#endif
 
-clean::FusedSteps TargetFusedSteps() { return {MapAscii, MapWide, JoinWords}; }
+size_t PackBytes(const MappedText& mapped, const Bitmap& kept, char* out, size_t* offsets) {
+  const char* from = mapped.data();
+  const uint64_t* const words = kept.words();
+  char* next = out;
+  for (size_t block = 0, blocks = kept.blocks(); block < blocks; ++block) {
+    offsets[block] = next - out;
+    const uint64_t bits = words[block];
+    for (size_t at = 0; at < kBlockBytes; at += 16, from += 16) {
+      next = PackSixteen(from, bits >> at, next);
+    }
+  }
+  return next - out;
+}
 
 }  // namespace
 }  // namespace textmill::HWY_NAMESPACE
@@ -253,9 +164,125 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace textmill {
 
-HWY_EXPORT(TargetFusedSteps);
+HWY_EXPORT(MapAscii);
+HWY_EXPORT(MarkAllBut);
+HWY_EXPORT(MarkListed);
+HWY_EXPORT(PackBytes);
 
-clean::FusedSteps clean::FusedStepsForThisCpu() { return HWY_DYNAMIC_DISPATCH(TargetFusedSteps)(); }
+namespace clean {
+namespace {
 
+// What is left to do for a character outside ASCII after MapAscii().
+class WideRules {
+ public:
+  explicit WideRules(const CharacterRules& rules)
+      : irregular_(rules.lowercase ? kIrregularLowercase : 0),
+        lowered_(rules.lowercase && !rules.ascii_only ? kHasLowercase : 0),
+        blanked_(rules.collapse_whitespace && !rules.ascii_only ? kSpaceChar : 0),
+        spared_(rules.ascii_only          ? (rules.glues ? kRegexWordChar : 0)
+                : rules.strip_punctuation ? kWordChar | kSpaceChar
+                                          : 0) {}
+
+  bool none() const { return (irregular_ | blanked_ | spared_) == 0; }
+  bool IsIrregular(uint16_t flags) const { return (flags & irregular_) != 0; }
+  bool Lowers(uint16_t flags) const { return (flags & lowered_) != 0; }
+  bool Blanks(uint16_t flags) const {
+    return (flags & blanked_) != 0 || (spared_ != 0 && (flags & spared_) == 0);
+  }
+
+ private:
+  uint16_t irregular_;
+  uint16_t lowered_;
+  uint16_t blanked_;
+  uint16_t spared_;  // If it has flags, a character is blanked unless it has one of them.
+};
+
+}  // namespace
+
+CharacterMap::CharacterMap(const CharacterRules& rules) : rules_(rules) {
+  const WideRules wide(rules);
+  if (wide.none()) return;
+  const auto changes = [&](uint16_t flags) {
+    return wide.IsIrregular(flags) || wide.Lowers(flags) || wide.Blanks(flags);
+  };
+  wide_.Add(kCharFlags, changes, 0x80);
+}
+
+bool CharacterMap::Map(RowEditor& rows, MappedText& mapped) const {
+  const std::string_view run = rows.run();
+  char* const out = mapped.Reset(run.size());
+  if (!HWY_DYNAMIC_DISPATCH(MapAscii)(run, rules_, out) || wide_.empty()) return true;
+  SpotCharacters(run, wide_, rows.spots());
+  const WideRules wide(rules_);
+  const char tail = static_cast<char>(rules_.collapse_whitespace ? ' ' : kFiller);
+  const CodePointTable<uint16_t> flags_of = kCharFlags;
+  const CodePointTable<int32_t> step_of = kCharLowercaseStep;
+  return rows.spots().AllInAnyOrder([=](size_t at) {
+    const char* end = &run[at];
+    const char32_t c = DecodeUtf8(end);
+    const uint16_t flags = flags_of[c];
+    if (wide.IsIrregular(flags)) [[unlikely]] {
+      if (c != U'Σ') return false;
+      if (wide.Lowers(flags)) EncodeUtf8(LowercaseSigma(run, CharAt(run, at)), out + at);
+    } else if (wide.Blanks(flags)) {
+      // Two stores that may overlap cover two to four bytes.
+      std::memset(out + at, tail, 2);
+      std::memset(out + (end - run.data()) - 2, tail, 2);
+      out[at] = ' ';
+    } else if (wide.Lowers(flags)) {
+      EncodeUtf8(c + step_of[c], out + at);
+    }
+    return true;
+  });
+}
+
+void MarkUnfilled(const MappedText& mapped, Bitmap& marks) {
+  HWY_DYNAMIC_DISPATCH(MarkAllBut)(mapped, kFiller, marks);
+  const size_t last = marks.blocks() - 1;
+  marks.words()[last] &= ~uint64_t{0} >> (63 - (mapped.size() - 1) % 64);
+}
+
+void MarkWords(const MappedText& mapped, Bitmap& words) {
+  HWY_DYNAMIC_DISPATCH(MarkAllBut)(mapped, ' ', words);
+}
+
+void MarkListedWords(const MappedText& mapped, const Bitmap& words, const WordSet& set,
+                     Bitmap& listed) {
+  HWY_DYNAMIC_DISPATCH(MarkListed)(mapped, words, set, listed);
+}
+
+void UnmarkWords(const Bitmap& listed, Bitmap& words) {
+  bool carry = false;
+  for (size_t block = 0; block < words.blocks(); ++block) {
+    // Adding its first bit carries through a word, and so clears it.
+    uint64_t& word = words.words()[block];
+    const uint64_t sum = word + (listed.words()[block] | static_cast<uint64_t>(carry));
+    carry = sum < word;
+    word &= sum;
+  }
+}
+
+void MarkSpacesBetween(std::span<const size_t> ends, Bitmap& words) {
+  uint64_t* const bits = words.words();
+  for (size_t block = words.blocks() - 1; block > 0; --block) {
+    bits[block] |= bits[block] << 1 | bits[block - 1] >> 63;
+  }
+  bits[0] |= bits[0] << 1;
+  size_t begin = 0;
+  for (const size_t end : ends) {
+    size_t block = end / 64;
+    uint64_t before = bits[block] & ~uint64_t{0} >> (63 - end % 64);
+    while (before == 0 && block > begin / 64) before = bits[--block];
+    const size_t last = block * 64 + std::bit_width(before | 1) - 1;
+    if (last >= begin) words.Set(last, false);
+    begin = end + 1;
+  }
+}
+
+size_t Pack(const MappedText& mapped, const Bitmap& kept, char* out, size_t* offsets) {
+  return HWY_DYNAMIC_DISPATCH(PackBytes)(mapped, kept, out, offsets);
+}
+
+}  // namespace clean
 }  // namespace textmill
 #endif

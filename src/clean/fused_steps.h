@@ -1,61 +1,89 @@
 // The steps that nearly every row takes: letter case, punctuation, single stopwords and spaces.
+// They map a run byte for byte, choose the bytes to keep, and pack those.
 #ifndef TEXTMILL_SRC_CLEAN_FUSED_STEPS_H_
 #define TEXTMILL_SRC_CLEAN_FUSED_STEPS_H_
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
+#include "clean/char_set.h"
 #include "clean/characters.h"
 #include "clean/row_editor.h"
+#include "clean/scratch.h"
 #include "clean/word_set.h"
 
 namespace textmill::clean {
+
+// In mapped text, a byte of a blanked character that is not a space. Where white space collapses,
+// see `glues`; elsewhere it follows the character's one space, and is dropped.
+inline constexpr uint8_t kFiller = 0xFF;
 
 struct CharacterRules {
   bool lowercase = false;
   bool strip_punctuation = false;
   bool ascii_only = false;
   bool collapse_whitespace = false;
-  // What stands for a word character that ascii_only blanks. kGlue keeps the rest of its word, such
-  // as the "ve" of "naïve", from being taken for a stopword.
-  uint8_t blanked_letter = ' ';
+  // Whether a word character that ascii_only blanks becomes kFiller, which keeps the rest of its
+  // word, such as the "ve" of "naïve", from being taken for a stopword.
+  bool glues = false;
 
-  // Whether a character outside ASCII becomes a space.
-  bool Blanks(uint16_t flags) const {
-    if (ascii_only) return true;
-    if ((flags & kSpaceChar) != 0) return collapse_whitespace;
-    return strip_punctuation && (flags & kWordChar) == 0;
+  bool may_shrink() const { return strip_punctuation || ascii_only || collapse_whitespace; }
+};
+
+// A run of rows after the character rules, with a space before it and kSlack spaces after it.
+class MappedText {
+ public:
+  char* Reset(size_t size) {
+    size_ = size;
+    *(bytes_.Reserve(kMargin + size + kSlack) + kMargin - 1) = ' ';
+    return data();
   }
+  char* data() const { return bytes_.data() + kMargin; }
+  size_t size() const { return size_; }
+
+ private:
+  static constexpr size_t kMargin = 64;
+
+  Scratch<char, 1024> bytes_;
+  size_t size_ = 0;
 };
 
-inline constexpr uint8_t kGlue = 0xFF;
+class CharacterMap {
+ public:
+  CharacterMap() = default;
+  explicit CharacterMap(const CharacterRules& rules);
 
-// The fused steps read and write up to this many bytes past the end of their own buffers.
-inline constexpr size_t kSlack = 128;
+  const CharacterRules& rules() const { return rules_; }
 
-// What a row may need besides the fused steps.
-enum Hint : unsigned {
-  kHasWideCharacters = 1 << 0,
-  kMayHaveHtml = 1 << 1,
-  kMayHaveHttp = 1 << 2,
+  // False if a character needs LowercaseIrregular() first. Uses the spots of `rows`.
+  bool Map(RowEditor& rows, MappedText& mapped) const;
+
+ private:
+  CharacterRules rules_;
+  CharSet wide_;  // Those outside ASCII that vector code does not map.
 };
 
-// The code for one kind of CPU.
-struct FusedSteps {
-  // Copies `text` to `mapped`, byte for byte, with `rules` applied to its ASCII. Returns Hints.
-  unsigned (*map_ascii)(std::string_view text, const CharacterRules& rules, char* mapped);
+// Marks the bytes that are not kFiller.
+void MarkUnfilled(const MappedText& mapped, Bitmap& marks);
 
-  // Then applies them to the other characters. False if one needs LowercaseIrregular() first.
-  bool (*map_wide)(std::string_view text, const CharacterRules& rules, char* mapped);
+// Marks the bytes that are neither kFiller nor a space.
+void MarkWords(const MappedText& mapped, Bitmap& words);
 
-  // Writes the words of `mapped` that are not `stopwords` with one space between them, and returns
-  // the size. `mapped` has a space before it. `stopwords` may be null, and so may both origins.
-  size_t (*join_words)(char* mapped, size_t size, const WordSet* stopwords, char* out,
-                       const Origin* origins, Origin* out_origins);
-};
+// Marks the first byte of each of `words` that is in `set`.
+void MarkListedWords(const MappedText& mapped, const Bitmap& words, const WordSet& set,
+                     Bitmap& listed);
 
-FusedSteps FusedStepsForThisCpu();
+// Unmarks the words that start at a mark of `listed`.
+void UnmarkWords(const Bitmap& listed, Bitmap& words);
+
+// Also marks the byte after each word, except after the last of a row. The rows end at `ends`.
+void MarkSpacesBetween(std::span<const size_t> ends, Bitmap& words);
+
+// Writes the bytes that are `kept`, with spaces for kFiller, and up to kSlack more. Sets `offsets`
+// to where in `out` each block starts, and returns the size.
+size_t Pack(const MappedText& mapped, const Bitmap& kept, char* out, size_t* offsets);
 
 }  // namespace textmill::clean
 

@@ -6,13 +6,15 @@
 
 namespace textmill::clean {
 
+// Both return the rows that they change.
+
 // Decodes `&name;` and `&#number;` if `with_ampersand`, and those whose & has become a space as
 // `bare` says. The semicolon is required, so that the query of a link stays whole.
-void DecodeEntities(RowEditor& row, bool with_ampersand, BareEntities bare);
+RowEditor::RowSet DecodeEntities(RowEditor& rows, bool with_ampersand, BareEntities bare);
 
-// Drops tags, comments, scripts and styles. What only looks like a tag, as in `a<b and c>d` or
-// `vector<int>`, stays.
-void StripTags(RowEditor& row);
+// Drops tags, comments, scripts and styles from the `chosen` rows. What only looks like a tag, as in
+// `a<b and c>d` or `vector<int>`, stays.
+RowEditor::RowSet StripTags(RowEditor& rows, RowEditor::RowSet chosen = RowEditor::RowSet().set());
 
 }  // namespace textmill::clean
 

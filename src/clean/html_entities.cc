@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "clean/characters.h"
 #include "clean/html.h"
+#include "clean/spots.h"
 
 namespace textmill::clean {
 namespace {
@@ -55,13 +56,10 @@ bool IsUnlikeProse(std::string_view text, size_t name, size_t end, std::string_v
   return text.substr(0, name).ends_with("  ") || CharAt(text, end).Is(kWordChar);
 }
 
-}  // namespace
-
-void DecodeEntities(RowEditor& row, bool with_ampersand, BareEntities bare) {
+// Decodes the entity that ends with the semicolon at `stop`, if there is one. One certain bare entity
+// shows that the row has lost its ampersands, and sets `damaged`.
+void DecodeEntityAt(RowEditor& row, size_t stop, bool with_ampersand, BareEntities bare, bool& damaged) {
   const std::string_view text = row.text();
-  // One certain bare entity shows that the row has lost its ampersands.
-  bool damaged = bare == BareEntities::kAll;
-  for (size_t stop = 0; (stop = text.find(';', stop)) != std::string_view::npos; ++stop) {
     size_t start = stop;
     while (start > 0 && absl::ascii_isalnum(text[start - 1])) --start;
     const bool numbered = start > 0 && text[start - 1] == '#';
@@ -70,16 +68,28 @@ void DecodeEntities(RowEditor& row, bool with_ampersand, BareEntities bare) {
     const char opener = start == 0 ? ' ' : text[start - 1];
     const bool is_bare = opener == ' ' && bare != BareEntities::kNone &&
                          (numbered || std::ranges::find(kBareNames, name) != std::end(kBareNames));
-    if (!is_bare && !(opener == '&' && with_ampersand)) continue;
+    if (!is_bare && !(opener == '&' && with_ampersand)) return;
     const std::string decoded = Decode(name);
-    if (decoded.empty()) continue;
+    if (decoded.empty()) return;
     if (is_bare) {
-      if (CharAt(decoded, 0).code <= ' ') continue;  // More likely a rank, as in "#9;".
+      if (CharAt(decoded, 0).code <= ' ') return;  // More likely a rank, as in "#9;".
       damaged = damaged || IsUnlikeProse(text, start, stop + 1, decoded);
-      if (!damaged) continue;
+      if (!damaged) return;
     }
     row.Replace(start == 0 ? 0 : start - 1, stop + 1, decoded);
-  }
+}
+
+}  // namespace
+
+RowEditor::RowSet DecodeEntities(RowEditor& rows, bool with_ampersand, BareEntities bare) {
+  SpotBytes(rows.run(), ';', ';', rows.spots());
+  return rows.EditRows([&] {
+    bool damaged = bare == BareEntities::kAll;
+    rows.ForEachSpot([&](size_t stop) {
+      DecodeEntityAt(rows, stop, with_ampersand, bare, damaged);
+      return stop + 1;
+    });
+  });
 }
 
 }  // namespace textmill::clean

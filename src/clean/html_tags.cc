@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "clean/characters.h"
 #include "clean/html.h"
+#include "clean/spots.h"
 
 namespace textmill::clean {
 namespace {
@@ -196,9 +197,13 @@ class TagStripper {
 
 }  // namespace
 
-void StripTags(RowEditor& row) {
-  TagStripper stripper(row);
-  for (size_t at = 0; (at = row.text().find('<', at)) != kNone;) at = stripper.StripAt(at);
+RowEditor::RowSet StripTags(RowEditor& rows, RowEditor::RowSet chosen) {
+  SpotBytes(rows.run(), '<', '<', rows.spots());
+  return rows.EditRows([&] {
+    if (!chosen[rows.row()]) return;
+    TagStripper stripper(rows);
+    rows.ForEachSpot([&](size_t at) { return stripper.StripAt(at); });
+  });
 }
 
 }  // namespace textmill::clean

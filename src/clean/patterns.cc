@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "clean/characters.h"
+#include "clean/spots.h"
 
 namespace textmill::clean {
 namespace {
@@ -83,51 +84,55 @@ size_t EndOfNumber(std::string_view text, size_t begin) {
 
 }  // namespace
 
-void RemoveLinks(RowEditor& row, LinkRule rule, CleanAction action) {
-  const std::string_view text = row.text();
-  for (size_t at = 0; at + 4 < text.size(); ++at) {
-    // Tested without a branch between them, since each alone is common.
-    const bool http = static_cast<int>((text[at] | 0x20) == 'h') & ((text[at + 3] | 0x20) == 'p');
-    const bool www = static_cast<int>((text[at] | 0x20) == 'w') & (text[at + 3] == '.');
-    if (!(http || www) || !StartsLink(text, at, rule)) continue;
+void RemoveLinks(RowEditor& rows, LinkRule rule, CleanAction action) {
+  SpotLinks(rows.run(), rows.spots());
+  rows.EditSpots([&](size_t at) {
+    const std::string_view text = rows.text();
+    if (!StartsLink(text, at, rule)) return at + 1;
     const size_t end = EndOfRun(text, at, [](Char c) { return !c.Is(kSpaceChar); });
-    Remove(row, at, end, action, kLinkMarker);
-    at = end - 1;
-  }
+    Remove(rows, at, end, action, kLinkMarker);
+    return end;
+  });
 }
 
-void RemoveEmails(RowEditor& row, CleanAction action) {
-  const std::string_view text = row.text();
-  size_t done = 0;
-  for (size_t sign = 0; (sign = text.find('@', sign)) != std::string_view::npos; ++sign) {
-    const size_t begin = StartOfMailbox(text, sign, done);
-    const size_t end = EndOfDomain(text, sign + 1);
-    if (begin == sign || end == sign + 1) continue;
-    Remove(row, begin, end, action, kEmailMarker);
-    done = end;
-  }
+void RemoveEmails(RowEditor& rows, CleanAction action) {
+  SpotBytes(rows.run(), '@', '@', rows.spots());
+  rows.EditRows([&] {
+    size_t done = 0;
+    rows.ForEachSpot([&](size_t sign) {
+      const size_t begin = StartOfMailbox(rows.text(), sign, done);
+      if (begin == sign) return sign + 1;
+      const size_t end = EndOfDomain(rows.text(), sign + 1);
+      if (end != sign + 1) {
+        Remove(rows, begin, end, action, kEmailMarker);
+        done = end;
+      }
+      return end;
+    });
+  });
 }
 
-void RemoveNumbers(RowEditor& row, CleanAction action) {
-  const std::string_view text = row.text();
-  const auto is_no_digit = [](Char c) { return !c.Is(kDigitChar); };
-  for (size_t at = 0; (at = EndOfRun(text, at, is_no_digit)) < text.size();) {
+void RemoveNumbers(RowEditor& rows, const CharSet& digits, CleanAction action) {
+  SpotCharacters(rows.run(), digits, rows.spots());
+  rows.EditSpots([&](size_t at) {
+    const std::string_view text = rows.text();
     const size_t end = EndOfNumber(text, at);
+    if (end == at) return at + 1;
     if (!CharBefore(text, at).Is(kJoinsWord) && !CharAt(text, end).Is(kJoinsWord)) {
-      Remove(row, at, end, action, kNumberMarker);
+      Remove(rows, at, end, action, kNumberMarker);
     }
-    at = end;
-  }
+    return end;
+  });
 }
 
-void ExpandMarkers(RowEditor& row, const CleanOptions& options) {
+void ExpandMarkers(RowEditor& rows, const CleanOptions& options) {
   const std::string* const placeholders[] = {&options.link_placeholder, &options.email_placeholder,
                                              &options.number_placeholder};
-  const std::string_view text = row.text();
-  for (size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<uint8_t>(text[at]);
-    if (byte >= kFirstMarker) row.Replace(at, at + 1, *placeholders[byte - kFirstMarker]);
-  }
+  SpotBytes(rows.run(), kLinkMarker, kNumberMarker, rows.spots());
+  rows.EditSpots([&](size_t at) {
+    rows.Replace(at, at + 1, *placeholders[static_cast<uint8_t>(rows.text()[at]) - kFirstMarker]);
+    return at + 1;
+  });
 }
 
 }  // namespace textmill::clean

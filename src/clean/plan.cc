@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "clean/character_steps.h"
 #include "core/status.h"
 
 namespace textmill::clean {
@@ -23,35 +22,39 @@ absl::Status CheckUtf8(std::string_view option, std::string_view text) {
 
 // Appends `entries` as they read once they have been through the steps that the text takes.
 absl::Status AppendEntries(std::string_view option, const Strings& entries,
-                           const CleanOptions& options, Strings& out) {
+                           const CleanOptions& options, const CharacterSteps& steps, Strings& out) {
   RowEditor row;
+  NormalFormMemo memo;
   for (const std::string& entry : entries) {
     TEXTMILL_RETURN_IF_ERROR(CheckUtf8(option, entry));
     if (entry.size() > kLongestEntry) {
       return InvalidArgument(option, ": ", Quote(entry), " has more than ", kLongestEntry,
                              " bytes; give each word or phrase as an entry of its own");
     }
-    row.Reset(WithoutByteOrderMark(entry));
-    TEXTMILL_RETURN_IF_ERROR(SimplifyCharacters(row, options));
-    if (*options.lowercase) LowercaseIrregular(row);
-    row.Commit();
-    out.emplace_back(row.text());
+    const std::string_view text = WithoutByteOrderMark(entry);
+    row.Reset(std::span(&text, 1));
+    TEXTMILL_RETURN_IF_ERROR(steps.Simplify(row, memo));
+    if (*options.lowercase) steps.LowercaseIrregular(row);
+    out.emplace_back(row.run().substr(0, row.ends()[0]));
   }
   return absl::OkStatus();
 }
 
-absl::Status AddStopwords(const CleanOptions& options, Plan& plan) {
+absl::Status AddStopwords(const CleanOptions& options, CharacterRules& rules, Plan& plan) {
   Strings drop;
   Strings keep;
-  TEXTMILL_RETURN_IF_ERROR(AppendEntries("stopword_list", *options.stopword_list, options, drop));
-  TEXTMILL_RETURN_IF_ERROR(
-      AppendEntries("extra_stopwords", options.extra_stopwords, options, drop));
-  TEXTMILL_RETURN_IF_ERROR(AppendEntries("keep_words", options.keep_words, options, keep));
-  Stopwords stopwords(drop, keep, plan.rules);
+  const auto append = [&](std::string_view option, const Strings& entries, Strings& out) {
+    return AppendEntries(option, entries, options, plan.character_steps, out);
+  };
+  TEXTMILL_RETURN_IF_ERROR(append("stopword_list", *options.stopword_list, drop));
+  TEXTMILL_RETURN_IF_ERROR(append("extra_stopwords", options.extra_stopwords, drop));
+  TEXTMILL_RETURN_IF_ERROR(append("keep_words", options.keep_words, keep));
+  Stopwords stopwords(drop, keep, rules);
   if (std::optional<Strings> words = stopwords.AsSingleWords()) {
     plan.fused_stopwords.emplace(*std::move(words));
-    plan.rules.blanked_letter = kGlue;
+    rules.glues = true;
   } else {
+    stopwords.IndexFirstWords();
     plan.stopwords = std::move(stopwords);
   }
   return absl::OkStatus();
@@ -66,23 +69,6 @@ absl::Status CheckPlaceholders(const CleanOptions& options) {
     if (text->empty()) return InvalidArgument(option, " is empty; to leave nothing, choose drop");
   }
   return absl::OkStatus();
-}
-
-void FindShortCuts(const CleanOptions& options, Plan& plan) {
-  const bool blanks_backslashes = *options.strip_punctuation && *options.collapse_whitespace;
-  plan.strip_backslashes = *options.strip_backslashes && (!blanks_backslashes || plan.stopwords);
-  plan.has_markers = options.links == CleanAction::kReplace ||
-                     options.emails == CleanAction::kReplace ||
-                     options.numbers == CleanAction::kReplace;
-  const bool links = options.links != CleanAction::kKeep;
-  const bool html =
-      *options.html || *options.strip_tags || options.bare_entities != BareEntities::kNone;
-  plan.hints_of_more_steps =
-      kHasWideCharacters | (links ? kMayHaveHttp : 0U) | (html ? kMayHaveHtml : 0U);
-  plan.fused_alone =
-      !*options.strip_controls && plan.replacements.empty() &&
-      !(links && options.link_rule == LinkRule::kWww) && options.emails == CleanAction::kKeep &&
-      options.numbers == CleanAction::kKeep && !plan.strip_backslashes && !plan.stopwords;
 }
 
 }  // namespace
@@ -113,8 +99,8 @@ CleanOptions Resolve(CleanOptions options) {
 
 absl::StatusOr<Plan> Plan::Create(const CleanOptions& options) {
   TEXTMILL_RETURN_IF_ERROR(CheckPlaceholders(options));
-  Plan plan;
-  plan.rules = {.lowercase = *options.lowercase,
+  Plan plan{.character_steps = CharacterSteps(options)};
+  CharacterRules rules{.lowercase = *options.lowercase,
                 .strip_punctuation = *options.strip_punctuation,
                 .ascii_only = *options.ascii_only,
                 .collapse_whitespace = *options.collapse_whitespace};
@@ -123,8 +109,14 @@ absl::StatusOr<Plan> Plan::Create(const CleanOptions& options) {
     if (!replacement.ok()) return At("replacements", replacement.status());
     plan.replacements.push_back(*std::move(replacement));
   }
-  if (*options.stopwords) TEXTMILL_RETURN_IF_ERROR(AddStopwords(options, plan));
-  FindShortCuts(options, plan);
+  if (options.numbers != CleanAction::kKeep) plan.digits = CharSet::WithFlag(kDigitChar);
+  if (*options.stopwords) TEXTMILL_RETURN_IF_ERROR(AddStopwords(options, rules, plan));
+  plan.map = CharacterMap(rules);
+  const bool blanks_backslashes = rules.strip_punctuation && rules.collapse_whitespace;
+  plan.strip_backslashes = *options.strip_backslashes && (!blanks_backslashes || plan.stopwords);
+  plan.has_markers = options.links == CleanAction::kReplace ||
+                     options.emails == CleanAction::kReplace ||
+                     options.numbers == CleanAction::kReplace;
   return plan;
 }
 

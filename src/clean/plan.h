@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "clean/char_set.h"
+#include "clean/character_steps.h"
 #include "clean/fused_steps.h"
 #include "clean/replacement.h"
 #include "clean/stopwords.h"
@@ -21,16 +23,15 @@ struct Plan {
   // `options` are resolved.
   static absl::StatusOr<Plan> Create(const CleanOptions& options);
 
-  CharacterRules rules;
+  CharacterSteps character_steps;
   std::vector<Replacement> replacements;
+  CharSet digits;
+  bool strip_backslashes = false;  // False too where the fused steps have the same effect.
   // At most one of these two is set.
   std::optional<WordSet> fused_stopwords;
   std::optional<Stopwords> stopwords;
-  bool strip_backslashes = false;  // False too where the fused steps have the same effect.
+  CharacterMap map;
   bool has_markers = false;
-  // A row takes the fused steps alone if it has none of these Hints and `fused_alone` is set.
-  unsigned hints_of_more_steps = 0;
-  bool fused_alone = false;
 };
 
 }  // namespace textmill::clean

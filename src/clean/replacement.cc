@@ -5,6 +5,7 @@
 #include <array>
 
 #include "clean/characters.h"
+#include "clean/spots.h"
 #include "core/status.h"
 
 namespace textmill::clean {
@@ -26,7 +27,14 @@ absl::StatusOr<Replacement> Replacement::Create(const std::string& pattern,
   return replacement;
 }
 
-absl::Status Replacement::Apply(RowEditor& row) const {
+absl::Status Replacement::Apply(RowEditor& rows) const {
+  SpotEveryByte(rows.run(), rows.spots());
+  absl::Status status;
+  rows.EditRows([&] { status.Update(ApplyToRow(rows)); });
+  return status;
+}
+
+absl::Status Replacement::ApplyToRow(RowEditor& row) const {
   const std::string_view text = row.text();
   const auto splits_character = [&](size_t offset) {
     return offset < text.size() && IsContinuationByte(text[offset]);

@@ -19,9 +19,11 @@ class Replacement {
   static absl::StatusOr<Replacement> Create(const std::string& pattern, const std::string& rewrite);
 
   // Finds the matches that RE2::GlobalReplace() does. Fails if one splits a character, as \C can.
-  absl::Status Apply(RowEditor& row) const;
+  absl::Status Apply(RowEditor& rows) const;
 
  private:
+  absl::Status ApplyToRow(RowEditor& row) const;
+
   std::shared_ptr<const re2::RE2> pattern_;
   std::string rewrite_;
   int groups_ = 0;  // Those that `rewrite_` uses, and the whole match.

@@ -1,6 +1,8 @@
 #include "clean/row_cleaner.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <limits>
 
 #include "clean/character_steps.h"
@@ -10,132 +12,115 @@
 
 namespace textmill::clean {
 
-RowCleaner::RowCleaner(const CleanOptions& options, const Plan& plan, bool aligned)
-    : options_(options), plan_(plan), aligned_(aligned), row_(aligned), mapped_(kMappedOffset) {
-  std::ranges::fill(mapped_, ' ');
-}
-
-absl::Status RowCleaner::Clean(std::string_view raw, TracedText& out) {
-  if (aligned_ && raw.size() > std::numeric_limits<int32_t>::max()) {
-    return InvalidArgument("alignment takes rows under 2 GiB, and this has ", raw.size(), " bytes");
+absl::StatusOr<size_t> RowCleaner::CleanRun(TextColumn texts, TracedText& out, int64_t* ends) {
+  // A row of such a size is always the first of its run.
+  if (aligned_ && texts[0].size() > std::numeric_limits<int32_t>::max()) {
+    return InvalidArgument("alignment takes rows under 2 GiB, and this has ", texts[0].size(),
+                           " bytes");
   }
-  row_.Reset(raw);
-  MapAscii();
-  if (!plan_.fused_alone || (hints_ & plan_.hints_of_more_steps) != 0) {
-    TEXTMILL_RETURN_IF_ERROR(RunOtherSteps());
-    if (plan_.has_markers) {
-      AppendMapped(with_markers_);
-      row_.SwapIn(with_markers_);
-      ExpandMarkers(row_, options_);
-      row_.Commit();
-      out.bytes.append(row_.text());
-      out.origins.append(row_.origins());
-      return absl::OkStatus();
-    }
-  }
-  AppendMapped(out);
-  return absl::OkStatus();
-}
-
-void RowCleaner::MapAscii() {
-  mapped_.reserve(kMappedOffset + row_.text().size() + kSlack);
-  hints_ = fused_.map_ascii(row_.text(), plan_.rules, mapped());
-}
-
-bool RowCleaner::Remap() {
-  if (!row_.Commit()) return false;
-  MapAscii();
-  return true;
-}
-
-absl::Status RowCleaner::RunOtherSteps() {
-  if ((hints_ & kHasWideCharacters) != 0) TEXTMILL_RETURN_IF_ERROR(CheckUtf8());
-  if ((hints_ & kMayHaveHtml) != 0) RunHtmlSteps();
-  TEXTMILL_RETURN_IF_ERROR(RunCharacterSteps());
+  rows_.Reset(texts);
+  TEXTMILL_RETURN_IF_ERROR(CheckUtf8());
+  RunHtmlSteps();
+  TEXTMILL_RETURN_IF_ERROR(plan_.character_steps.Simplify(rows_, normal_forms_));
   TEXTMILL_RETURN_IF_ERROR(RunPatternSteps());
-  RunWordSteps();
-  return absl::OkStatus();
+  if (plan_.stopwords) {
+    // This step stands between letter case and blanking, so irregular letters cannot wait.
+    plan_.character_steps.LowercaseIrregular(rows_);
+    plan_.stopwords->Remove(rows_, mapped_, kept_);
+  }
+
+  const CharacterRules& rules = plan_.map.rules();
+  const bool maps = rules.lowercase || rules.may_shrink();
+  if (maps) MapCharacters();
+  if (plan_.has_markers) {
+    if (maps) {
+      PackRows(true, with_markers_);
+      rows_.SwapIn(with_markers_);
+    }
+    ExpandMarkers(rows_, options_);
+    CopyRows(rows_.run().data(), out);
+  } else if (rules.may_shrink()) {
+    PackRows(false, out);
+  } else {
+    CopyRows(maps ? mapped_.data() : rows_.run().data(), out);
+  }
+  std::ranges::copy(rows_.ends(), ends);
+  return rows_.rows();
 }
 
 absl::Status RowCleaner::CheckUtf8() {
-  if (IsValidUtf8(row_.text())) return absl::OkStatus();
-  if (options_.invalid_utf8 == InvalidUtf8::kError) return InvalidUtf8Error(row_.text());
-  ++rows_repaired_;
-  ReplaceInvalidBytes(row_);
-  Remap();
+  if (IsValidUtf8(rows_.run())) return absl::OkStatus();
+  if (options_.invalid_utf8 == InvalidUtf8::kError) return InvalidUtf8Error(rows_.run());
+  rows_repaired_ += static_cast<int64_t>(ReplaceInvalidBytes(rows_));
   return absl::OkStatus();
 }
 
 void RowCleaner::RunHtmlSteps() {
   // Tags go before entities, which may hide quotes in them, and after, since they may be escaped.
-  if (*options_.strip_tags) StripTags(row_);
-  Remap();
+  if (*options_.strip_tags) StripTags(rows_);
   if (!*options_.html && options_.bare_entities == BareEntities::kNone) return;
-  DecodeEntities(row_, *options_.html, *options_.bare_entities);
-  if (Remap() && *options_.strip_tags) StripTags(row_);
-  Remap();
-}
-
-absl::Status RowCleaner::RunCharacterSteps() {
-  const bool changes_wide = options_.normalize != NormalForm::kNone || *options_.strip_accents;
-  if (*options_.strip_controls || (changes_wide && (hints_ & kHasWideCharacters) != 0)) {
-    TEXTMILL_RETURN_IF_ERROR(SimplifyCharacters(row_, options_));
-    MapAscii();
-  }
-  return absl::OkStatus();
+  const RowEditor::RowSet decoded = DecodeEntities(rows_, *options_.html, *options_.bare_entities);
+  if (decoded.any() && *options_.strip_tags) StripTags(rows_, decoded);
 }
 
 absl::Status RowCleaner::RunPatternSteps() {
   for (const Replacement& replacement : plan_.replacements) {
-    TEXTMILL_RETURN_IF_ERROR(replacement.Apply(row_));
-    Remap();
+    TEXTMILL_RETURN_IF_ERROR(replacement.Apply(rows_));
   }
-  if (options_.links != CleanAction::kKeep &&
-      ((hints_ & kMayHaveHttp) != 0 || options_.link_rule == LinkRule::kWww)) {
-    RemoveLinks(row_, *options_.link_rule, *options_.links);
-    Remap();
-  }
-  if (options_.emails != CleanAction::kKeep) RemoveEmails(row_, *options_.emails);
-  Remap();
-  if (options_.numbers != CleanAction::kKeep) RemoveNumbers(row_, *options_.numbers);
-  Remap();
-  if (plan_.strip_backslashes) StripBackslashes(row_);
-  Remap();
+  if (options_.links != CleanAction::kKeep) RemoveLinks(rows_, *options_.link_rule, *options_.links);
+  if (options_.emails != CleanAction::kKeep) RemoveEmails(rows_, *options_.emails);
+  if (options_.numbers != CleanAction::kKeep) RemoveNumbers(rows_, plan_.digits, *options_.numbers);
+  if (plan_.strip_backslashes) StripBackslashes(rows_);
   return absl::OkStatus();
 }
 
-void RowCleaner::RunWordSteps() {
-  const CharacterRules& rules = plan_.rules;
-  const auto has_wide = [&] { return (hints_ & kHasWideCharacters) != 0; };
-  // Where a step stands between letter case and blanking, irregular letters cannot wait.
-  if (has_wide() && rules.lowercase && (plan_.stopwords || !rules.collapse_whitespace)) {
-    LowercaseIrregular(row_);
-    Remap();
+void RowCleaner::MapCharacters() {
+  while (!plan_.map.Map(rows_, mapped_)) plan_.character_steps.LowercaseIrregular(rows_);
+}
+
+void RowCleaner::PackRows(bool with_spaces_after, TracedText& out) {
+  const std::span<size_t> ends = rows_.ends();
+  if (plan_.map.rules().collapse_whitespace) {
+    MarkWords(mapped_, kept_);
+    if (plan_.fused_stopwords) {
+      MarkListedWords(mapped_, kept_, *plan_.fused_stopwords, rows_.spots());
+      UnmarkWords(rows_.spots(), kept_);
+    }
+    MarkSpacesBetween(ends, kept_);
+  } else {
+    MarkUnfilled(mapped_, kept_);
   }
-  if (plan_.stopwords) plan_.stopwords->Remove(row_);
-  Remap();
-  if (has_wide() && !rules.collapse_whitespace) BlankWideCharacters(row_, rules);
-  Remap();
-  while (has_wide() && !fused_.map_wide(row_.text(), rules, mapped())) {
-    LowercaseIrregular(row_);
-    Remap();
+  for (const size_t end : ends) kept_.Set(end, with_spaces_after);
+
+  const size_t before = out.bytes.size();
+  out.bytes.reserve(before + mapped_.size() - (with_spaces_after ? 0 : ends.size()) + kSlack);
+  size_t* const offsets = block_offsets_.Reserve(kept_.blocks());
+  out.bytes.resize(before + Pack(mapped_, kept_, out.bytes.end(), offsets));
+  for (size_t& end : ends) {
+    const uint64_t earlier = kept_.words()[end / 64] & ((uint64_t{1} << end % 64) - 1);
+    end = before + offsets[end / 64] + std::popcount(earlier);
+  }
+  if (!aligned_) return;
+  out.origins.resize(out.bytes.size());
+  Origin* next = out.origins.data() + before;
+  for (size_t block = 0; block < kept_.blocks(); ++block) {
+    for (uint64_t bits = kept_.words()[block]; bits != 0; bits &= bits - 1) {
+      *next++ = rows_.origins()[block * 64 + std::countr_zero(bits)];
+    }
   }
 }
 
-void RowCleaner::AppendMapped(TracedText& out) {
-  const size_t size = row_.text().size();
-  if (!plan_.rules.collapse_whitespace) {
-    out.bytes.append({mapped(), size});
-    out.origins.append(row_.origins());
-    return;
+void RowCleaner::CopyRows(const char* bytes, TracedText& out) {
+  size_t size = out.bytes.size();
+  out.bytes.resize(size + rows_.run().size() - rows_.rows());
+  size_t begin = 0;
+  for (size_t& end : rows_.ends()) {
+    std::copy(bytes + begin, bytes + end, out.bytes.data() + size);
+    if (aligned_) out.origins.append({rows_.origins() + begin, end - begin});
+    size += end - begin;
+    begin = end + 1;
+    end = size;
   }
-  out.bytes.reserve(out.bytes.size() + size + kSlack);
-  if (aligned_) out.origins.reserve(out.origins.size() + size);
-  const WordSet* stopwords = plan_.fused_stopwords ? &*plan_.fused_stopwords : nullptr;
-  const size_t written = fused_.join_words(mapped(), size, stopwords, out.bytes.end(),
-                                           row_.origins().data(), out.origins.end());
-  out.bytes.resize(out.bytes.size() + written);
-  if (aligned_) out.origins.resize(out.bytes.size());
 }
 
 }  // namespace textmill::clean

@@ -1,53 +1,50 @@
 #ifndef TEXTMILL_SRC_CLEAN_ROW_CLEANER_H_
 #define TEXTMILL_SRC_CLEAN_ROW_CLEANER_H_
 
+#include <cstddef>
 #include <cstdint>
-#include <string_view>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "clean/fused_steps.h"
+#include "clean/normal_form.h"
 #include "clean/plan.h"
 #include "clean/row_editor.h"
+#include "clean/scratch.h"
 #include "textmill/cleaner.h"
 
 namespace textmill::clean {
 
-// Takes rows through the steps, on one thread. The first fused step runs at once and tells which
-// of the other steps a row may need; it runs again only if one of those edits the row.
+// Takes runs of rows through the steps, on one thread.
 class RowCleaner {
  public:
   // `options` are resolved. They and `plan` must outlive this.
-  RowCleaner(const CleanOptions& options, const Plan& plan, bool aligned);
+  RowCleaner(const CleanOptions& options, const Plan& plan, bool aligned)
+      : options_(options), plan_(plan), aligned_(aligned), rows_(aligned) {}
 
-  // Appends the cleaned row to `out`. After an error the object is of no more use.
-  absl::Status Clean(std::string_view raw, TracedText& out);
+  // Cleans one or more of the first rows and returns their number. Appends them to `out`, and writes
+  // where each ends in it to `ends`. An error is about any of them.
+  absl::StatusOr<size_t> CleanRun(TextColumn texts, TracedText& out, int64_t* ends);
 
   int64_t rows_repaired() const { return rows_repaired_; }
 
  private:
-  char* mapped() { return mapped_.data() + kMappedOffset; }
-  void MapAscii();
-  // Commits the edits of a step, if it made any, and maps the new text.
-  bool Remap();
-
-  absl::Status RunOtherSteps();
   absl::Status CheckUtf8();
   void RunHtmlSteps();
-  absl::Status RunCharacterSteps();
   absl::Status RunPatternSteps();
-  void RunWordSteps();
-  void AppendMapped(TracedText& out);
-
-  static constexpr size_t kMappedOffset = 64;
+  void MapCharacters();
+  // Appends what stays of the mapped rows to `out`, and moves the ends of `rows_` there.
+  void PackRows(bool with_spaces_after, TracedText& out);
+  // Appends the rows as they are in `bytes`, and moves their ends too.
+  void CopyRows(const char* bytes, TracedText& out);
 
   const CleanOptions& options_;
   const Plan& plan_;
-  const FusedSteps fused_ = FusedStepsForThisCpu();
   const bool aligned_;
-  RowEditor row_;
-  // The row's bytes after the character rules, with a space before and kSlack bytes after them.
-  Buffer<char> mapped_;
-  unsigned hints_ = 0;
+  RowEditor rows_;
+  NormalFormMemo normal_forms_;
+  MappedText mapped_;
+  Bitmap kept_;
+  Scratch<size_t, 32> block_offsets_;
   TracedText with_markers_;
   int64_t rows_repaired_ = 0;
 };

@@ -1,11 +1,20 @@
 #include "clean/stopwords.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "absl/strings/str_split.h"
+#include "clean/spots.h"
 
 namespace textmill::clean {
 namespace {
 
 bool IsApostrophe(Char c) { return c.code == '\'' || c.code == U'’'; }
+
+size_t EndOfPlainSpaces(std::string_view text, size_t offset) {
+  while (offset < text.size() && text[offset] == ' ') ++offset;
+  return offset;
+}
 
 }  // namespace
 
@@ -31,16 +40,16 @@ Stopwords::Stopwords(const Strings& drop, const Strings& keep, const CharacterRu
   for (const std::string& phrase : keep) Add(phrase, Verdict::kKeep);
 }
 
+bool Stopwords::IsInnerApostrophe(std::string_view text, Char c) const {
+  return !rules_.strip_punctuation && IsApostrophe(c) && CharAt(text, c.end).Is(word_char_);
+}
+
 size_t Stopwords::ReadToken(std::string_view text, size_t offset, std::string& key) const {
   Char c = CharAt(text, offset);
   if (c.Is(kSpaceChar)) {
     key += ' ';
     return EndOfRun(text, offset, [](Char next) { return next.Is(kSpaceChar); });
   }
-  // Where punctuation stays, "John's" is one word, lest it become "John'".
-  const auto is_inner_apostrophe = [&](Char next) {
-    return !rules_.strip_punctuation && IsApostrophe(next) && CharAt(text, next.end).Is(word_char_);
-  };
   const bool is_word = c.Is(word_char_);
   do {
     if (c.Is(kHasLowercase)) {
@@ -51,7 +60,7 @@ size_t Stopwords::ReadToken(std::string_view text, size_t offset, std::string& k
       key += text.substr(c.begin, c.end - c.begin);
     }
     c = CharAt(text, c.end);
-  } while (is_word && (c.Is(word_char_) || is_inner_apostrophe(c)));
+  } while (is_word && (c.Is(word_char_) || IsInnerApostrophe(text, c)));
   return c.begin;
 }
 
@@ -83,9 +92,7 @@ std::optional<Strings> Stopwords::AsSingleWords() const {
     return std::nullopt;
   }
   const auto is_word_char = [&](Char c) { return c.Is(word_char_); };
-  const auto survives = [&](Char c) {
-    return c.Is(kWordChar) && (c.code < 0x80 || !rules_.ascii_only);
-  };
+  const auto survives = [&](Char c) { return Survives(c); };
   Strings words;
   for (const auto& [key, entry] : entries_) {
     if (entry.verdict == Verdict::kUnlisted) continue;
@@ -101,31 +108,76 @@ std::optional<Strings> Stopwords::AsSingleWords() const {
   return words;
 }
 
-void Stopwords::Remove(RowEditor& row) const {
-  const std::string_view text = row.text();
-  const auto is_space = [](Char c) { return c.Is(kSpaceChar); };
-  std::string key;
-  for (size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-    key.clear();
-    end = ReadToken(text, begin, key);
-    if (key == " ") continue;
-    Verdict verdict = Verdict::kUnlisted;
-    for (size_t at = end;; at = ReadToken(text, at, key)) {
-      const auto entry = entries_.find(key);
-      if (entry == entries_.end()) break;
-      if (entry->second.verdict != Verdict::kUnlisted) {
-        verdict = entry->second.verdict;
-        end = at;
-      }
-      if (!entry->second.continues || at == text.size()) break;
+void Stopwords::IndexFirstWords() {
+  Strings first_words;
+  Strings sure_words;
+  for (const auto& [key, entry] : entries_) {
+    const size_t end = EndOfRun(key, 0, [&](Char c) { return Survives(c); });
+    if (end == 0 || CharAt(key, end).Is(word_char_)) return;
+    first_words.push_back(key.substr(0, end));
+    if (end == key.size() && entry.verdict == Verdict::kDrop && !entries_.contains(key + ' ')) {
+      sure_words.push_back(key);
     }
-    if (verdict != Verdict::kDrop) continue;
-    // A word between spaces takes the plain spaces after it along; line breaks stay.
-    if (is_space(CharBefore(text, begin))) {
-      end = EndOfRun(text, end, [](Char c) { return c.code == ' '; });
-    }
-    row.Drop(begin, end);
   }
+  std::ranges::sort(first_words);
+  first_words.erase(std::unique(first_words.begin(), first_words.end()), first_words.end());
+  index_ = {CharacterMap({.lowercase = true,
+                          .strip_punctuation = true,
+                          .ascii_only = rules_.ascii_only,
+                          .collapse_whitespace = true,
+                          .glues = true}),
+            WordSet(std::move(first_words)), WordSet(std::move(sure_words))};
+}
+
+size_t Stopwords::RemoveAt(RowEditor& row, size_t begin, std::string& key) const {
+  const std::string_view text = row.text();
+  key.clear();
+  size_t end = ReadToken(text, begin, key);
+  if (key == " ") return end;
+  Verdict verdict = Verdict::kUnlisted;
+  for (size_t at = end;; at = ReadToken(text, at, key)) {
+    const auto entry = entries_.find(key);
+    if (entry == entries_.end()) break;
+    if (entry->second.verdict != Verdict::kUnlisted) {
+      verdict = entry->second.verdict;
+      end = at;
+    }
+    if (!entry->second.continues || at == text.size()) break;
+  }
+  if (verdict != Verdict::kDrop) return end;
+  // A word between spaces takes the plain spaces after it along; line breaks stay.
+  if (CharBefore(text, begin).Is(kSpaceChar)) end = EndOfPlainSpaces(text, end);
+  row.Drop(begin, end);
+  return end;
+}
+
+void Stopwords::Remove(RowEditor& rows, MappedText& mapped, Bitmap& words) const {
+  std::string key;
+  if (!index_ || !index_->map.Map(rows, mapped)) {
+    SpotEveryByte(rows.run(), rows.spots());
+    rows.EditSpots([&](size_t at) { return RemoveAt(rows, at, key); });
+    return;
+  }
+  MarkWords(mapped, words);
+  MarkListedWords(mapped, words, index_->first_words, rows.spots());
+  const WordSet::View sure_words = index_->sure_words.view();
+  rows.EditSpots([&](size_t at) {
+    const std::string_view text = rows.text();
+    const size_t begin = rows.row_begin() + at;
+    const size_t size = words.RunFrom(begin);
+    // The usual case. A space follows the last word of a row too.
+    if ((at == 0 || text[at - 1] == ' ') && size < WordSet::kKeyBytes && rows.run()[begin + size] == ' ' &&
+        sure_words.Has(mapped.data() + begin, size)) [[likely]] {
+      const size_t end = EndOfPlainSpaces(text, at + size);
+      rows.Replace(at, end, "");
+      return end;
+    }
+    const Char before = CharBefore(text, at);
+    if (IsInnerApostrophe(text, before) && CharBefore(text, before.begin).Is(word_char_)) {
+      return at + 1;
+    }
+    return RemoveAt(rows, at, key);
+  });
 }
 
 }  // namespace textmill::clean

@@ -25,7 +25,11 @@ class Stopwords {
   // The words whose removal by the fused steps has the same result as Remove(), if there are such.
   std::optional<Strings> AsSingleWords() const;
 
-  void Remove(RowEditor& row) const;
+  // Lets Remove() pass over the words that start no entry.
+  void IndexFirstWords();
+
+  // `mapped` and `words` are scratch memory.
+  void Remove(RowEditor& rows, MappedText& mapped, Bitmap& words) const;
 
  private:
   enum class Verdict { kUnlisted, kDrop, kKeep };
@@ -39,10 +43,23 @@ class Stopwords {
   size_t ReadToken(std::string_view text, size_t offset, std::string& key) const;
   void Add(std::string_view phrase, Verdict verdict);
   bool HasOnlyDroppedWords(std::string_view phrase) const;
+  // Whether the fused steps leave `c` in a word.
+  bool Survives(Char c) const { return c.Is(kWordChar) && (c.code < 0x80 || !rules_.ascii_only); }
+  // Where punctuation stays, "John's" is one word, lest it become "John'".
+  bool IsInnerApostrophe(std::string_view text, Char c) const;
+  // Drops the entry that starts with the token at `begin`, if any, and returns where to go on.
+  size_t RemoveAt(RowEditor& row, size_t begin, std::string& key) const;
 
   CharacterRules rules_;
   CharFlag word_char_;
   std::unordered_map<std::string, Entry> entries_;
+
+  struct Index {
+    CharacterMap map;
+    WordSet first_words;
+    WordSet sure_words;  // Those that are dropped whenever a space follows.
+  };
+  std::optional<Index> index_;  // None if an entry starts with something else than a word.
 };
 
 }  // namespace textmill::clean

@@ -48,9 +48,11 @@ size_t WordSet::FillSlots(uint64_t multiplier) {
   return clashes;
 }
 
-bool WordSet::SearchAll(const char* word, size_t size) const {
-  return word[-1] == ' ' && word[size] == ' ' &&
-         std::binary_search(words_.begin(), words_.end(), std::string_view(word, size));
+bool WordSet::SearchAll(const char* word) const {
+  if (word[-1] != ' ') return false;
+  const char* end = word;
+  while (*end != ' ') ++end;
+  return std::binary_search(words_.begin(), words_.end(), std::string_view(word, end));
 }
 
 }  // namespace textmill::clean

@@ -34,12 +34,12 @@ class WordSet {
     size_t SlotOf(Key key) const { return (key.low + key.high) * multiplier >> shift; }
 
     // Whether the word is in the set and has a space on both sides. Reads kKeyBytes bytes from the
-    // one before it.
+    // one before it. Any `size` from kKeyBytes up will do for a word that long.
     bool Has(const char* word, size_t size) const {
       const Key key = KeyOf(word, size);
       const uint32_t index = slots[SlotOf(key)];
       if (index == kSearchAll) [[unlikely]] {
-        return set->SearchAll(word, size);
+        return set->SearchAll(word);
       }
       return ((keys[index].low ^ key.low) | (keys[index].high ^ key.high)) == 0;
     }
@@ -67,7 +67,7 @@ class WordSet {
 
   // Returns how many words found their slot taken.
   size_t FillSlots(uint64_t multiplier);
-  [[gnu::pure]] bool SearchAll(const char* word, size_t size) const;
+  [[gnu::pure]] bool SearchAll(const char* word) const;
 
   std::vector<std::string> words_;  // Sorted.
   std::vector<Key> keys_;           // One that matches nothing, then those of `words_`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "clean/characters.h"
@@ -65,14 +66,18 @@ bool IsGarbled(std::string_view text, size_t offset) {
 
 }  // namespace
 
+clean::RowEditor::RowSet RowsWithHtml(clean::RowEditor& editor) {
+  const clean::RowEditor::RowSet tagged = clean::StripTags(editor);
+  return tagged | clean::DecodeEntities(editor, true, BareEntities::kCertain);
+}
+
 size_t FindHtml(std::string_view text, clean::RowEditor& editor) {
-  editor.Reset(text);
-  clean::StripTags(editor);
-  if (!editor.Commit()) {
-    clean::DecodeEntities(editor, true, BareEntities::kCertain);
-    if (!editor.Commit()) return kNowhere;
+  editor.Reset(std::span(&std::as_const(text), 1));
+  if (clean::StripTags(editor).none() &&
+      clean::DecodeEntities(editor, true, BareEntities::kCertain).none()) {
+    return kNowhere;
   }
-  return std::ranges::mismatch(text, editor.text()).in1 - text.begin();
+  return std::ranges::mismatch(text, editor.run().substr(0, editor.ends()[0])).in1 - text.begin();
 }
 
 size_t FindMisdecoding(std::string_view text) {

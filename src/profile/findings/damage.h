@@ -12,6 +12,9 @@ namespace textmill::findings {
 // A tag or an entity that the cleaner would take out. `editor` is scratch memory.
 size_t FindHtml(std::string_view text, clean::RowEditor& editor);
 
+// The rows of a run in which FindHtml() finds something. Edits them.
+clean::RowEditor::RowSet RowsWithHtml(clean::RowEditor& editor);
+
 // U+FFFD, a C1 control, or UTF-8 that was once read as Latin-1 or windows-1252.
 size_t FindMisdecoding(std::string_view text);
 

@@ -148,7 +148,7 @@ class Survey {
 
   absl::Status ReadDataset(TableReader& reader, const Monitor& monitor) {
     const auto scan = [&](ScannedRows& scanned) -> absl::Status {
-      scanned.facts = ScanRows(scanned.rows, Scan::kAll);
+      TEXTMILL_ASSIGN_OR_RETURN(scanned.facts, ScanRows(scanned.rows, Scan::kAll));
       if (token_scanner_) {
         TEXTMILL_ASSIGN_OR_RETURN(scanned.tokens, token_scanner_->Scan(scanned.rows));
       }
@@ -169,7 +169,7 @@ class Survey {
 
   absl::Status ReadOtherSplit(TableReader& reader, const Monitor& monitor) {
     const auto scan = [](ScannedRows& scanned) {
-      scanned.facts = ScanRows(scanned.rows, Scan::kHashesOnly);
+      TEXTMILL_ASSIGN_OR_RETURN(scanned.facts, ScanRows(scanned.rows, Scan::kHashesOnly));
       return absl::OkStatus();
     };
     const auto tally = [&](const ScannedRows& scanned) {

@@ -2,11 +2,11 @@
 
 #include <xxhash.h>
 
-#include <algorithm>
 #include <array>
 
-#include "clean/character_steps.h"
-#include "clean/fused_steps.h"
+#include "clean/row_cleaner.h"
+#include "clean/spots.h"
+#include "core/status.h"
 #include "profile/findings/damage.h"
 
 namespace textmill::findings {
@@ -22,87 +22,73 @@ TextHash HashOfBoth(TextHash first, TextHash second) {
   return HashOf(both.data(), sizeof(both));
 }
 
-// Folds case and spacing with the cleaner's fused steps, whose hints spare most texts the other
-// checks.
-class TextScanner {
- public:
-  explicit TextScanner(Scan scan) : scan_(scan), mapped_(kMargin) {
-    std::ranges::fill(mapped_, ' ');
-  }
+RowFacts FactsOfBoth(const RowFacts& first, const RowFacts& second) {
+  return {.exact = HashOfBoth(first.exact, second.exact),
+          .folded = HashOfBoth(first.folded, second.folded),
+          .empty = first.empty || second.empty,
+          .html = first.html || second.html,
+          .misdecoded = first.misdecoded || second.misdecoded};
+}
 
-  RowFacts ScanRow(const Rows& rows, size_t row) {
-    hints_ = 0;
-    RowFacts facts = ScanText(rows.texts[row]);
-    if (rows.pairs) {
-      const RowFacts second = ScanText(rows.Pair(row));
-      facts = {.exact = HashOfBoth(facts.exact, second.exact),
-               .folded = HashOfBoth(facts.folded, second.folded),
-               .empty = facts.empty || second.empty,
-               .html = facts.html || second.html,
-               .misdecoded = facts.misdecoded || second.misdecoded};
+// Sets the facts of each text but for its script, and whether it is `wide`: not all ASCII.
+absl::Status ScanTexts(TextColumn texts, Scan scan, Buffer<RowFacts>& facts, Buffer<bool>& wide) {
+  const CleanOptions folding = clean::Resolve(
+      {.preset = CleanPreset::kNone, .lowercase = true, .collapse_whitespace = true});
+  TEXTMILL_ASSIGN_OR_RETURN(const clean::Plan plan, clean::Plan::Create(folding));
+  clean::RowCleaner folder(folding, plan, false);
+  clean::TracedText folded;
+  std::array<int64_t, clean::RowEditor::kMostRows + 1> splits{};
+  clean::RowEditor editor;
+  facts.resize(texts.size());
+  wide.resize(texts.size());
+  for (size_t first = 0; first < texts.size();) {
+    folded.bytes.clear();
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t count,
+                              folder.CleanRun(texts.Slice(first, texts.size()), folded, &splits[1]));
+    for (size_t index = 0; index < count; ++index) {
+      const std::string_view text = texts[first + index];
+      const size_t size = splits[index + 1] - splits[index];
+      facts[first + index] = {.exact = HashOf(text.data(), text.size()),
+                              .folded = HashOf(folded.bytes.data() + splits[index], size),
+                              .empty = size == 0};
+      wide[first + index] = false;
     }
-    if (scan_ == Scan::kAll) {
-      const bool all_ascii = (hints_ & clean::kHasWideCharacters) == 0;
-      facts.script = scripts_.MainScript(rows.texts[row], rows.Pair(row), all_ascii);
+    if (scan == Scan::kAll) {
+      editor.Reset(texts.Slice(first, first + count));
+      clean::SpotBytes(editor.run(), 0x80, 0xFF, editor.spots());
+      editor.EditRows([&] {
+        wide[first + editor.row()] = true;
+        facts[first + editor.row()].misdecoded = FindMisdecoding(editor.text()) != std::string_view::npos;
+      });
+      const clean::RowEditor::RowSet html = RowsWithHtml(editor);
+      for (size_t index = 0; index < count; ++index) facts[first + index].html = html[index];
     }
-    return facts;
+    first += count;
   }
-
- private:
-  static constexpr size_t kMargin = 64;
-  static constexpr clean::CharacterRules kFolding{.lowercase = true, .collapse_whitespace = true};
-
-  RowFacts ScanText(std::string_view text) {
-    const unsigned hints = MapAscii(text);
-    hints_ |= hints;
-    const bool wide = (hints & clean::kHasWideCharacters) != 0;
-    const size_t size = wide ? MapWide(text) : text.size();
-    folded_.reserve(size + clean::kSlack);
-    const size_t folded_size =
-        fused_.join_words(mapped(), size, nullptr, folded_.data(), nullptr, nullptr);
-    RowFacts facts{.exact = HashOf(text.data(), text.size()),
-                   .folded = HashOf(folded_.data(), folded_size),
-                   .empty = folded_size == 0};
-    if (scan_ == Scan::kAll) {
-      facts.html = (hints & clean::kMayHaveHtml) != 0 && FindHtml(text, editor_) != text.npos;
-      facts.misdecoded = wide && FindMisdecoding(text) != text.npos;
-    }
-    return facts;
-  }
-
-  char* mapped() { return mapped_.data() + kMargin; }
-
-  unsigned MapAscii(std::string_view text) {
-    mapped_.reserve(kMargin + text.size() + clean::kSlack);
-    return fused_.map_ascii(text, kFolding, mapped());
-  }
-
-  // Returns the size of the mapped text.
-  size_t MapWide(std::string_view text) {
-    editor_.Reset(text);
-    while (!fused_.map_wide(editor_.text(), kFolding, mapped())) {
-      clean::LowercaseIrregular(editor_);
-      editor_.Commit();
-      MapAscii(editor_.text());
-    }
-    return editor_.text().size();
-  }
-
-  const Scan scan_;
-  const clean::FusedSteps fused_ = clean::FusedStepsForThisCpu();
-  Buffer<char> mapped_;
-  Buffer<char> folded_;
-  clean::RowEditor editor_;
-  ScriptScale scripts_;
-  unsigned hints_ = 0;  // Of the row's texts together.
-};
+  return absl::OkStatus();
+}
 
 }  // namespace
 
-Buffer<RowFacts> ScanRows(const Rows& rows, Scan scan) {
-  TextScanner scanner(scan);
-  Buffer<RowFacts> facts(rows.table.rows);
-  for (size_t row = 0; row < facts.size(); ++row) facts[row] = scanner.ScanRow(rows, row);
+absl::StatusOr<Buffer<RowFacts>> ScanRows(const Rows& rows, Scan scan) {
+  Buffer<RowFacts> facts;
+  Buffer<bool> wide;
+  TEXTMILL_RETURN_IF_ERROR(ScanTexts(rows.texts, scan, facts, wide));
+  if (rows.pairs) {
+    Buffer<RowFacts> pair_facts;
+    Buffer<bool> wide_pairs;
+    TEXTMILL_RETURN_IF_ERROR(ScanTexts(*rows.pairs, scan, pair_facts, wide_pairs));
+    for (size_t row = 0; row < facts.size(); ++row) {
+      facts[row] = FactsOfBoth(facts[row], pair_facts[row]);
+      wide[row] = wide[row] || wide_pairs[row];
+    }
+  }
+  if (scan == Scan::kAll) {
+    ScriptScale scripts;
+    for (size_t row = 0; row < facts.size(); ++row) {
+      facts[row].script = scripts.MainScript(rows.texts[row], rows.Pair(row), !wide[row]);
+    }
+  }
   return facts;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TEXTMILL_SRC_PROFILE_FINDINGS_ROW_SCAN_H_
 #define TEXTMILL_SRC_PROFILE_FINDINGS_ROW_SCAN_H_
 
+#include "absl/status/statusor.h"
 #include "profile/findings/rows.h"
 #include "profile/findings/scripts.h"
 #include "profile/findings/text_index.h"
@@ -21,7 +22,7 @@ struct RowFacts {
 enum class Scan { kAll, kHashesOnly };
 
 // One entry for each row of the table.
-Buffer<RowFacts> ScanRows(const Rows& rows, Scan scan);
+absl::StatusOr<Buffer<RowFacts>> ScanRows(const Rows& rows, Scan scan);
 
 }  // namespace textmill::findings
 
