@@ -12,6 +12,14 @@ CharSet CharSet::WithFlag(unsigned any_flag) {
   return set;
 }
 
+CharSet CharSet::OfAscii(std::string_view characters) {
+  CharSet set;
+  set.pages_.resize(kPages);
+  for (const char c : characters) set.pages_[0][c / 8] |= 1 << c % 8;
+  set.MakeFilter();
+  return set;
+}
+
 void CharSet::MakeFilter() {
   // The characters that differ only in their last byte.
   const auto members = [&](size_t group) {
@@ -21,7 +29,8 @@ void CharSet::MakeFilter() {
   };
   const auto add_lead = [&](size_t lead) { filter_.leads[lead % 16] |= 1 << (lead / 16 - 8); };
   filter_ = {};
-  for (size_t c = 0; c < 0x80; ++c) filter_.ascii[c % 16] |= (members(c / 64) >> c % 64 & 1) << c / 16;
+  for (size_t c = 0; c < 0x80; ++c)
+    filter_.ascii[c % 16] |= (members(c / 64) >> c % 64 & 1) << c / 16;
   for (size_t lead = 0xC2; lead < 0xE0; ++lead) {
     if (members(lead - 0xC0) != 0) add_lead(lead);
   }

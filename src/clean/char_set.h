@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "unicode/code_point_table.h"
@@ -29,6 +30,7 @@ class CharSet {
 
   // Those with any of these CharFlags.
   static CharSet WithFlag(unsigned any_flag);
+  static CharSet OfAscii(std::string_view characters);
 
   // Adds each character from `first` on whose value in `table` is wanted.
   template <class T, class Predicate>

@@ -9,15 +9,16 @@
 namespace textmill::clean {
 namespace {
 
-// Calls `edit` for each character of `set`, and for some others.
+// Calls `edit` for each character of `set`, and for some others. Whether it changed a row.
 template <class Edit>
-void EditCharacters(RowEditor& rows, const CharSet& set, Edit edit) {
-  if (set.empty()) return;
+bool EditCharacters(RowEditor& rows, const CharSet& set, Edit edit) {
+  if (set.empty()) return false;
   SpotCharacters(rows.run(), set, rows.spots());
-  rows.EditSpots([&](size_t at) {
+  const RowEditor::RowSet edited = rows.EditSpots([&](size_t at) {
     edit(CharAt(rows.text(), at));
     return at + 1;
   });
+  return edited.any();
 }
 
 }  // namespace
@@ -69,8 +70,8 @@ absl::Status CharacterSteps::Simplify(RowEditor& rows, NormalFormMemo& memo) con
   return absl::OkStatus();
 }
 
-void CharacterSteps::LowercaseIrregular(RowEditor& rows) const {
-  EditCharacters(rows, irregular_, [&](Char c) {
+bool CharacterSteps::LowercaseIrregular(RowEditor& rows) const {
+  return EditCharacters(rows, irregular_, [&](Char c) {
     if (!c.Is(kIrregularLowercase)) return;
     std::string lower;
     AppendLowercase(rows.text(), c, lower);

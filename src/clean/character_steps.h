@@ -26,7 +26,8 @@ class CharacterSteps {
   absl::Status Simplify(RowEditor& rows, NormalFormMemo& memo) const;
 
   // Lower-cases the few characters that CharacterMap cannot. Only with the option `lowercase`.
-  void LowercaseIrregular(RowEditor& rows) const;
+  // Whether there were any.
+  bool LowercaseIrregular(RowEditor& rows) const;
 
  private:
   NormalForm form_;

@@ -48,7 +48,7 @@ struct Char {
 
 // The character that starts at `offset`. The end of the text reads as an empty space, and a marker
 // as U+FFFC with no flags.
-inline Char CharAt(std::string_view text, size_t offset) {
+[[gnu::always_inline]] inline Char CharAt(std::string_view text, size_t offset) {
   if (offset == text.size()) return {' ', offset, offset, kSpaceChar};
   const auto byte = static_cast<uint8_t>(text[offset]);
   // ASCII is the table's first block.

@@ -102,7 +102,8 @@ absl::StatusOr<std::string> Cleaner::Clean(std::string_view text) const {
   clean::TracedText cleaned;
   int64_t end = 0;
   RowCleaner cleaner(options(), *impl_->plan, false);
-  TEXTMILL_RETURN_IF_ERROR(cleaner.CleanRun(std::span(&std::as_const(text), 1), cleaned, &end).status());
+  TEXTMILL_RETURN_IF_ERROR(
+      cleaner.CleanRun(std::span(&std::as_const(text), 1), cleaned, &end).status());
   return std::string(cleaned.bytes.begin(), cleaned.bytes.end());
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include "clean/spots.h"
 #include "unicode/simd_targets.h"
@@ -66,9 +65,11 @@ bool MapBytes(std::string_view run, const CharacterRules rules, char* mapped) {
 // Applies `rules` to ASCII, and ascii_only to all. Returns whether there is more than ASCII.
 bool MapAscii(std::string_view run, const CharacterRules& rules, char* mapped) {
   if (rules.strip_punctuation) {
-    return (rules.collapse_whitespace ? MapBytes<true, true> : MapBytes<true, false>)(run, rules, mapped);
+    return (rules.collapse_whitespace ? MapBytes<true, true> : MapBytes<true, false>)(run, rules,
+                                                                                      mapped);
   }
-  return (rules.collapse_whitespace ? MapBytes<false, true> : MapBytes<false, false>)(run, rules, mapped);
+  return (rules.collapse_whitespace ? MapBytes<false, true> : MapBytes<false, false>)(run, rules,
+                                                                                      mapped);
 }
 
 // Marks the bytes that are neither kFiller nor `other`.
@@ -108,12 +109,34 @@ void MarkListed(const MappedText& mapped, const Bitmap& words, const WordSet& se
   }
 }
 
-#if HWY_TARGET == HWY_SCALAR
-HWY_INLINE char* PackSixteen(const char* from, uint64_t kept, char* out) {
-  for (kept &= 0xFFFF; kept != 0; kept &= kept - 1) {
-    const char byte = from[std::countr_zero(kept)];
-    *out++ = static_cast<uint8_t>(byte) == kFiller ? ' ' : byte;
+void BlankFillers(MappedText& mapped) {
+  for (char *at = mapped.data(), *end = at + mapped.size(); at < end; at += kLanes) {
+    StoreBytes(hn::IfThenElse(Is(LoadBytes(at), kFiller), Splat(' '), LoadBytes(at)), at);
   }
+}
+
+void MarkSpaces(std::span<const size_t> ends, Bitmap& words) {
+  uint64_t* const bits = words.words();
+  uint64_t in_word = 0;
+  for (uint64_t& word : std::span(bits, words.blocks())) {
+    const uint64_t after_word = word << 1 | in_word;
+    in_word = word >> 63;
+    word |= after_word;
+  }
+  size_t begin = 0;
+  for (const size_t end : ends) {
+    size_t block = end / 64;
+    uint64_t before = bits[block] & ~uint64_t{0} >> (63 - end % 64);
+    while (before == 0 && block > begin / 64) before = bits[--block];
+    const size_t last = block * 64 + std::bit_width(before | 1) - 1;
+    if (last >= begin) words.Set(last, false);
+    begin = end + 1;
+  }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE char* PackBlock(const char* from, uint64_t kept, char* out) {
+  for (; kept != 0; kept &= kept - 1) *out++ = from[std::countr_zero(kept)];
   return out;
 }
 #else
@@ -128,33 +151,38 @@ constexpr auto kPositions = [] {
   return table;
 }();
 
-HWY_INLINE char* PackSixteen(const char* from, uint64_t kept, char* out) {
-  const hn::Full128<uint8_t> tag;
-  const hn::Full64<uint8_t> half_tag;
-  auto bytes = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(from));
-  bytes = hn::IfThenElse(hn::Eq(bytes, hn::Set(tag, kFiller)), hn::Set(tag, ' '), bytes);
-  for (const auto half : {hn::LowerHalf(half_tag, bytes), hn::UpperHalf(half_tag, bytes)}) {
-    const auto positions = hn::LoadU(half_tag, kPositions[kept & 0xFF].data());
-    hn::StoreU(hn::TableLookupBytes(half, positions), half_tag, reinterpret_cast<uint8_t*>(out));
+HWY_INLINE char* PackBlock(const char* from, uint64_t kept, char* out) {
+  const hn::Full64<uint8_t> tag;
+  for (size_t at = 0; at < kBlockBytes; at += 8, kept >>= 8) {
+    const auto bytes = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(from + at));
+    const auto positions = hn::LoadU(tag, kPositions[kept & 0xFF].data());
+    hn::StoreU(hn::TableLookupBytes(bytes, positions), tag, reinterpret_cast<uint8_t*>(out));
     out += std::popcount(kept & 0xFF);
-    kept >>= 8;
   }
   return out;
 }
 #endif
 
-size_t PackBytes(const MappedText& mapped, const Bitmap& kept, char* out, size_t* offsets) {
-  const char* from = mapped.data();
+void PackBytes(const MappedText& mapped, const Bitmap& kept, std::span<size_t> ends, char* out,
+               size_t& size) {
+  // Where each block starts in `out`. The ends are moved a tile at a time.
+  size_t starts[clean::kTileBlocks];
   const uint64_t* const words = kept.words();
-  char* next = out;
-  for (size_t block = 0, blocks = kept.blocks(); block < blocks; ++block) {
-    offsets[block] = next - out;
-    const uint64_t bits = words[block];
-    for (size_t at = 0; at < kBlockBytes; at += 16, from += 16) {
-      next = PackSixteen(from, bits >> at, next);
+  const char* from = mapped.data();
+  char* next = out + size;
+  auto end = ends.begin();
+  for (size_t first = 0; first < kept.blocks(); first += clean::kTileBlocks) {
+    const size_t last = std::min(first + clean::kTileBlocks, kept.blocks());
+    for (size_t block = first; block < last; ++block, from += kBlockBytes) {
+      starts[block - first] = next - out;
+      next = PackBlock(from, words[block], next);
+    }
+    for (; end != ends.end() && *end / 64 < last; ++end) {
+      const uint64_t earlier = words[*end / 64] & ((uint64_t{1} << *end % 64) - 1);
+      *end = starts[*end / 64 - first] + std::popcount(earlier);
     }
   }
-  return next - out;
+  size = next - out;
 }
 
 }  // namespace
@@ -167,6 +195,8 @@ namespace textmill {
 HWY_EXPORT(MapAscii);
 HWY_EXPORT(MarkAllBut);
 HWY_EXPORT(MarkListed);
+HWY_EXPORT(BlankFillers);
+HWY_EXPORT(MarkSpaces);
 HWY_EXPORT(PackBytes);
 
 namespace clean {
@@ -217,13 +247,17 @@ bool CharacterMap::Map(RowEditor& rows, MappedText& mapped) const {
   const char tail = static_cast<char>(rules_.collapse_whitespace ? ' ' : kFiller);
   const CodePointTable<uint16_t> flags_of = kCharFlags;
   const CodePointTable<int32_t> step_of = kCharLowercaseStep;
-  return rows.spots().AllInAnyOrder([=](size_t at) {
+  bool regular = true;
+  rows.spots().TakeEach([=, &regular](size_t at) {
     const char* end = &run[at];
     const char32_t c = DecodeUtf8(end);
     const uint16_t flags = flags_of[c];
     if (wide.IsIrregular(flags)) [[unlikely]] {
-      if (c != U'Σ') return false;
-      if (wide.Lowers(flags)) EncodeUtf8(LowercaseSigma(run, CharAt(run, at)), out + at);
+      if (c != U'Σ') {
+        regular = false;
+      } else if (wide.Lowers(flags)) {
+        EncodeUtf8(LowercaseSigma(run, CharAt(run, at)), out + at);
+      }
     } else if (wide.Blanks(flags)) {
       // Two stores that may overlap cover two to four bytes.
       std::memset(out + at, tail, 2);
@@ -232,8 +266,8 @@ bool CharacterMap::Map(RowEditor& rows, MappedText& mapped) const {
     } else if (wide.Lowers(flags)) {
       EncodeUtf8(c + step_of[c], out + at);
     }
-    return true;
   });
+  return regular;
 }
 
 void MarkUnfilled(const MappedText& mapped, Bitmap& marks) {
@@ -251,7 +285,8 @@ void MarkListedWords(const MappedText& mapped, const Bitmap& words, const WordSe
   HWY_DYNAMIC_DISPATCH(MarkListed)(mapped, words, set, listed);
 }
 
-void UnmarkWords(const Bitmap& listed, Bitmap& words) {
+void UnmarkListedWords(MappedText& mapped, const WordSet& set, Bitmap& words, Bitmap& listed) {
+  MarkListedWords(mapped, words, set, listed);
   bool carry = false;
   for (size_t block = 0; block < words.blocks(); ++block) {
     // Adding its first bit carries through a word, and so clears it.
@@ -260,27 +295,19 @@ void UnmarkWords(const Bitmap& listed, Bitmap& words) {
     carry = sum < word;
     word &= sum;
   }
+  HWY_DYNAMIC_DISPATCH(BlankFillers)(mapped);
 }
 
 void MarkSpacesBetween(std::span<const size_t> ends, Bitmap& words) {
-  uint64_t* const bits = words.words();
-  for (size_t block = words.blocks() - 1; block > 0; --block) {
-    bits[block] |= bits[block] << 1 | bits[block - 1] >> 63;
-  }
-  bits[0] |= bits[0] << 1;
-  size_t begin = 0;
-  for (const size_t end : ends) {
-    size_t block = end / 64;
-    uint64_t before = bits[block] & ~uint64_t{0} >> (63 - end % 64);
-    while (before == 0 && block > begin / 64) before = bits[--block];
-    const size_t last = block * 64 + std::bit_width(before | 1) - 1;
-    if (last >= begin) words.Set(last, false);
-    begin = end + 1;
-  }
+  HWY_DYNAMIC_DISPATCH(MarkSpaces)(ends, words);
 }
 
-size_t Pack(const MappedText& mapped, const Bitmap& kept, char* out, size_t* offsets) {
-  return HWY_DYNAMIC_DISPATCH(PackBytes)(mapped, kept, out, offsets);
+void Pack(const MappedText& mapped, const Bitmap& kept, std::span<size_t> ends, Buffer<char>& out) {
+  size_t size = out.size();
+  // The spaces after the rows are kept either all or not at all.
+  out.reserve(size + mapped.size() - (kept.Has(ends[0]) ? 0 : ends.size()) + kSlack);
+  HWY_DYNAMIC_DISPATCH(PackBytes)(mapped, kept, ends, out.data(), size);
+  out.resize(size);
 }
 
 }  // namespace clean

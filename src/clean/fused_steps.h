@@ -57,7 +57,7 @@ class CharacterMap {
 
   const CharacterRules& rules() const { return rules_; }
 
-  // False if a character needs LowercaseIrregular() first. Uses the spots of `rows`.
+  // False if it left a character that needs LowercaseIrregular(). Uses the spots of `rows`.
   bool Map(RowEditor& rows, MappedText& mapped) const;
 
  private:
@@ -75,15 +75,14 @@ void MarkWords(const MappedText& mapped, Bitmap& words);
 void MarkListedWords(const MappedText& mapped, const Bitmap& words, const WordSet& set,
                      Bitmap& listed);
 
-// Unmarks the words that start at a mark of `listed`.
-void UnmarkWords(const Bitmap& listed, Bitmap& words);
+// Unmarks the `words` that are in `set`, and then turns kFiller into spaces. `listed` is scratch.
+void UnmarkListedWords(MappedText& mapped, const WordSet& set, Bitmap& words, Bitmap& listed);
 
 // Also marks the byte after each word, except after the last of a row. The rows end at `ends`.
 void MarkSpacesBetween(std::span<const size_t> ends, Bitmap& words);
 
-// Writes the bytes that are `kept`, with spaces for kFiller, and up to kSlack more. Sets `offsets`
-// to where in `out` each block starts, and returns the size.
-size_t Pack(const MappedText& mapped, const Bitmap& kept, char* out, size_t* offsets);
+// Appends the bytes that are `kept` to `out`, and moves the `ends` of the rows there.
+void Pack(const MappedText& mapped, const Bitmap& kept, std::span<size_t> ends, Buffer<char>& out);
 
 }  // namespace textmill::clean
 

@@ -12,8 +12,8 @@ namespace textmill::clean {
 // `bare` says. The semicolon is required, so that the query of a link stays whole.
 RowEditor::RowSet DecodeEntities(RowEditor& rows, bool with_ampersand, BareEntities bare);
 
-// Drops tags, comments, scripts and styles from the `chosen` rows. What only looks like a tag, as in
-// `a<b and c>d` or `vector<int>`, stays.
+// Drops tags, comments, scripts and styles from the `chosen` rows. What only looks like a tag, as
+// in `a<b and c>d` or `vector<int>`, stays.
 RowEditor::RowSet StripTags(RowEditor& rows, RowEditor::RowSet chosen = RowEditor::RowSet().set());
 
 }  // namespace textmill::clean

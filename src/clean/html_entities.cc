@@ -1,11 +1,12 @@
-#include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
-#include <string>
+#include <string_view>
 
 #include "absl/strings/ascii.h"
 #include "clean/characters.h"
 #include "clean/html.h"
+#include "clean/name_table.h"
 #include "clean/spots.h"
 
 namespace textmill::clean {
@@ -14,6 +15,8 @@ namespace {
 struct NamedEntity {
   std::string_view name;
   std::string_view text;
+
+  constexpr operator std::string_view() const { return name; }
 };
 
 #include "clean/tables/entities.inc"
@@ -22,6 +25,9 @@ struct NamedEntity {
 constexpr std::string_view kBareNames[] = {"amp",   "apos",  "gt",    "hellip", "ldquo",
                                            "lsquo", "lt",    "mdash", "nbsp",   "ndash",
                                            "quot",  "rdquo", "rsquo"};
+
+constexpr NameTable kEntityTable(kNamedEntities);
+constexpr NameTable kBareNameTable(kBareNames);
 
 // `digits` is what follows the #.
 std::optional<char32_t> NumberedCharacter(std::string_view digits) {
@@ -38,15 +44,13 @@ std::optional<char32_t> NumberedCharacter(std::string_view digits) {
 }
 
 // The text of the entity that has `name` between its & and its semicolon, or nothing.
-std::string Decode(std::string_view name) {
-  std::string text;
+std::string_view Decode(std::string_view name, std::array<char, 4>& spare) {
   if (name.starts_with('#')) {
-    if (const auto code = NumberedCharacter(name.substr(1))) AppendUtf8(*code, text);
-    return text;
+    const std::optional<char32_t> code = NumberedCharacter(name.substr(1));
+    return {spare.data(), code ? EncodeUtf8(*code, spare.data()) : spare.data()};
   }
-  const auto* entity = std::ranges::lower_bound(kNamedEntities, name, {}, &NamedEntity::name);
-  if (entity != std::end(kNamedEntities) && entity->name == name) text = entity->text;
-  return text;
+  const NamedEntity* entity = kEntityTable.Find(name);
+  return entity != nullptr ? entity->text : "";
 }
 
 // Prose has one space before a word and one after its semicolon. An entity that lost its & stands
@@ -56,27 +60,29 @@ bool IsUnlikeProse(std::string_view text, size_t name, size_t end, std::string_v
   return text.substr(0, name).ends_with("  ") || CharAt(text, end).Is(kWordChar);
 }
 
-// Decodes the entity that ends with the semicolon at `stop`, if there is one. One certain bare entity
-// shows that the row has lost its ampersands, and sets `damaged`.
-void DecodeEntityAt(RowEditor& row, size_t stop, bool with_ampersand, BareEntities bare, bool& damaged) {
+// Decodes the entity that ends with the semicolon at `stop`, if there is one. One certain bare
+// entity shows that the row has lost its ampersands, and sets `damaged`.
+void DecodeEntityAt(RowEditor& row, size_t stop, bool with_ampersand, BareEntities bare,
+                    bool& damaged) {
   const std::string_view text = row.text();
-    size_t start = stop;
-    while (start > 0 && absl::ascii_isalnum(text[start - 1])) --start;
-    const bool numbered = start > 0 && text[start - 1] == '#';
-    if (numbered) --start;
-    const std::string_view name = text.substr(start, stop - start);
-    const char opener = start == 0 ? ' ' : text[start - 1];
-    const bool is_bare = opener == ' ' && bare != BareEntities::kNone &&
-                         (numbered || std::ranges::find(kBareNames, name) != std::end(kBareNames));
-    if (!is_bare && !(opener == '&' && with_ampersand)) return;
-    const std::string decoded = Decode(name);
-    if (decoded.empty()) return;
-    if (is_bare) {
-      if (CharAt(decoded, 0).code <= ' ') return;  // More likely a rank, as in "#9;".
-      damaged = damaged || IsUnlikeProse(text, start, stop + 1, decoded);
-      if (!damaged) return;
-    }
-    row.Replace(start == 0 ? 0 : start - 1, stop + 1, decoded);
+  size_t start = stop;
+  while (start > 0 && absl::ascii_isalnum(text[start - 1])) --start;
+  const bool numbered = start > 0 && text[start - 1] == '#';
+  if (numbered) --start;
+  const std::string_view name = text.substr(start, stop - start);
+  const char opener = start == 0 ? ' ' : text[start - 1];
+  const bool is_bare = opener == ' ' && bare != BareEntities::kNone &&
+                       (numbered || kBareNameTable.Find(name) != nullptr);
+  if (!is_bare && !(opener == '&' && with_ampersand)) return;
+  std::array<char, 4> spare{};
+  const std::string_view decoded = Decode(name, spare);
+  if (decoded.empty()) return;
+  if (is_bare) {
+    if (CharAt(decoded, 0).code <= ' ') return;  // More likely a rank, as in "#9;".
+    damaged = damaged || IsUnlikeProse(text, start, stop + 1, decoded);
+    if (!damaged) return;
+  }
+  row.Replace(start == 0 ? 0 : start - 1, stop + 1, decoded);
 }
 
 }  // namespace

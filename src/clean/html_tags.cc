@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <array>
 #include <optional>
-#include <span>
 
 #include "absl/strings/ascii.h"
 #include "clean/characters.h"
 #include "clean/html.h"
+#include "clean/name_table.h"
 #include "clean/spots.h"
 
 namespace textmill::clean {
@@ -13,7 +12,7 @@ namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
-// The lists are sorted. An inline element may stand inside a word, so it leaves no space.
+// An inline element may stand inside a word, so it leaves no space.
 constexpr std::string_view kInlineElements[] = {
     "a",    "abbr",  "b",    "bdi",    "bdo",    "big", "cite", "code", "del",
     "dfn",  "em",    "font", "i",      "ins",    "kbd", "mark", "nobr", "s",
@@ -38,14 +37,9 @@ constexpr std::string_view kFlagAttributes[] = {
     "disabled",        "hidden", "itemscope", "loop",     "multiple", "muted",    "noshade",
     "nowrap",          "open",   "readonly",  "required", "reversed", "selected"};
 
-bool IsListed(std::span<const std::string_view> list, std::string_view name) {
-  std::array<char, 16> lower{};
-  if (name.size() > lower.size()) return false;
-  std::ranges::transform(name, lower.begin(), absl::ascii_tolower);
-  const auto first = std::ranges::lower_bound(list, lower[0], {}, &std::string_view::front);
-  const auto last = std::find_if(first, list.end(), [&](auto item) { return item[0] != lower[0]; });
-  return std::find(first, last, std::string_view(lower.data(), name.size())) != last;
-}
+constexpr NameTable kInlineElementTable(kInlineElements);
+constexpr NameTable kOtherElementTable(kOtherElements);
+constexpr NameTable kFlagAttributeTable(kFlagAttributes);
 
 struct Tag {
   std::string_view name;
@@ -72,8 +66,8 @@ class TagParser {
     if (has_quoted_value_) return tag;
     if (has_loose_word_) return std::nullopt;
     const bool is_markup = has_value_ || tag.closing || self_closing ||
-                           IsListed(kInlineElements, tag.name) ||
-                           IsListed(kOtherElements, tag.name);
+                           kInlineElementTable.HasInAnyCase(tag.name) ||
+                           kOtherElementTable.HasInAnyCase(tag.name);
     return is_markup ? std::optional(tag) : std::nullopt;
   }
 
@@ -102,7 +96,7 @@ class TagParser {
     if (name.empty()) return false;
     SkipSpaces();
     if (!Take('=')) {
-      has_loose_word_ = has_loose_word_ || !IsListed(kFlagAttributes, name);
+      has_loose_word_ = has_loose_word_ || !kFlagAttributeTable.HasInAnyCase(name);
       return true;
     }
     has_value_ = true;
@@ -157,7 +151,7 @@ class TagStripper {
     const std::optional<Tag> tag = TagParser(text_, open).Parse();
     if (!tag) return open + 1;
     const size_t end = EndOfCode(*tag);
-    if (IsListed(kInlineElements, tag->name)) {
+    if (kInlineElementTable.HasInAnyCase(tag->name)) {
       row_.Replace(open, end, "");
     } else {
       row_.Drop(open, end);

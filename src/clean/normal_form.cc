@@ -34,9 +34,11 @@ class PieceNormalizer {
     const Char c = CharAt(text, at);
     if (!c.Is(may_change_)) return done;
     const size_t begin = at > done && Attaches(c) ? CharStartAtOrBefore(text, at - 1) : at;
-    int marks = 1;
-    const size_t end =
-        EndOfRun(text, c.end, [&](Char next) { return Attaches(next) && marks++ < kMostMarks; });
+    size_t end = c.end;
+    if (row.spots().Has(row.row_begin() + end)) {
+      int marks = 1;
+      end = EndOfRun(text, end, [&](Char next) { return Attaches(next) && marks++ < kMostMarks; });
+    }
     const std::string_view normal = NormalFormOf({&text[begin], end - begin});
     if (!normal.empty()) row.Replace(begin, end, normal);
     return end;
@@ -54,14 +56,18 @@ class PieceNormalizer {
     return answer % 2 != 0;
   }
 
-  // Empty if `piece` is normal. Reads eight bytes from its start; its last byte is not zero.
+  // Empty if `piece` is normal. Reads 16 bytes from its start; its last byte is not zero.
   std::string_view NormalFormOf(std::string_view piece) {
-    uint64_t bytes = 0;
+    static constexpr uint64_t kMasks[] = {~uint64_t{0}, ~uint64_t{0}, 0, 0};
+    std::array<uint64_t, 2> bytes{};
+    std::array<uint64_t, 2> mask{};
     if (piece.size() > sizeof(bytes)) return Ask(piece);
     std::memcpy(&bytes, piece.data(), sizeof(bytes));
-    bytes &= ~uint64_t{0} >> (64 - 8 * piece.size());
-    auto& known = answers_.pieces[(bytes * 0x9E3779B97F4A7C15 >> 48) % answers_.pieces.size()];
-    if (known.bytes != bytes) {
+    std::memcpy(&mask, reinterpret_cast<const char*>(kMasks + 2) - piece.size(), sizeof(mask));
+    bytes = {bytes[0] & mask[0], bytes[1] & mask[1]};
+    const uint64_t hash = (bytes[0] + bytes[1]) * 0x9E3779B97F4A7C15 >> 48;
+    NormalFormAnswers::Piece& known = answers_.pieces[hash % answers_.pieces.size()];
+    if (((known.bytes[0] ^ bytes[0]) | (known.bytes[1] ^ bytes[1])) != 0) {
       const std::string_view normal = Ask(piece);
       if (normal.size() > known.normal.size() || U_FAILURE(error_)) return normal;
       known.bytes = bytes;
@@ -73,7 +79,8 @@ class PieceNormalizer {
   [[gnu::noinline]] std::string_view Ask(std::string_view piece) {
     normal_.clear();
     icu::StringByteSink<std::string> sink(&normal_);
-    icu_.normalizeUTF8(0, {piece.data(), static_cast<int32_t>(piece.size())}, sink, nullptr, error_);
+    icu_.normalizeUTF8(0, {piece.data(), static_cast<int32_t>(piece.size())}, sink, nullptr,
+                       error_);
     if (normal_ == piece) normal_.clear();
     return normal_;
   }

@@ -15,12 +15,12 @@ namespace textmill::clean {
 // ICU's recent answers for one normal form. Text asks the same few questions again and again.
 struct NormalFormAnswers {
   struct Piece {
-    uint64_t bytes;  // Up to eight, then zeros.
-    std::array<char, 7> normal;
+    std::array<uint64_t, 2> bytes;  // Then zeros.
+    std::array<char, 15> normal;
     uint8_t normal_size;  // 0 if the piece is normal.
   };
 
-  std::array<Piece, 512> pieces;
+  std::array<Piece, 1024> pieces;
   std::array<uint32_t, 128> attaches;  // Twice a character, plus 1 if it attaches to the last one.
 };
 

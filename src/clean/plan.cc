@@ -101,9 +101,9 @@ absl::StatusOr<Plan> Plan::Create(const CleanOptions& options) {
   TEXTMILL_RETURN_IF_ERROR(CheckPlaceholders(options));
   Plan plan{.character_steps = CharacterSteps(options)};
   CharacterRules rules{.lowercase = *options.lowercase,
-                .strip_punctuation = *options.strip_punctuation,
-                .ascii_only = *options.ascii_only,
-                .collapse_whitespace = *options.collapse_whitespace};
+                       .strip_punctuation = *options.strip_punctuation,
+                       .ascii_only = *options.ascii_only,
+                       .collapse_whitespace = *options.collapse_whitespace};
   for (const auto& [pattern, rewrite] : options.replacements) {
     absl::StatusOr<Replacement> replacement = Replacement::Create(pattern, rewrite);
     if (!replacement.ok()) return At("replacements", replacement.status());

@@ -1,14 +1,53 @@
 #include "clean/replacement.h"
 
+#include <re2/filtered_re2.h>
 #include <re2/re2.h>
 
 #include <array>
+#include <vector>
 
+#include "absl/strings/ascii.h"
 #include "clean/characters.h"
 #include "clean/spots.h"
 #include "core/status.h"
 
 namespace textmill::clean {
+namespace {
+
+// From the commonest in text to the rarest. It lacks the space, which is in any run, and the
+// letters that match one outside ASCII when case is ignored.
+constexpr std::string_view kByRarity =
+    "etaonhrdlucmwfgypb,.v-'\"10x2j:)(q?!z3459867;/_=*[]&%$#+<>@{}|`\\~^\t\r\n";
+
+// Characters of which each match has at least one, and as rare as may be. Empty if there are none.
+std::string NeededCharacters(const std::string& pattern) {
+  re2::FilteredRE2 filter(1);
+  int id = 0;
+  if (filter.Add(pattern, RE2::Quiet, &id) != RE2::NoError) return "";
+  // Whether a text may match follows from which of these it has in lower case.
+  std::vector<std::string> atoms;
+  filter.Compile(&atoms);
+  std::vector<std::vector<int>> atoms_by_rank(kByRarity.size() + 1);
+  for (int atom = 0; atom < std::ssize(atoms); ++atom) {
+    atoms_by_rank[kByRarity.find_last_of(atoms[atom]) + 1].push_back(atom);
+  }
+  std::string needed;
+  std::vector<int> unwatched;
+  std::vector<int> may_match;
+  for (size_t rank = 0; rank < atoms_by_rank.size(); ++rank) {
+    if (rank != 0 && atoms_by_rank[rank].empty()) continue;
+    const size_t before = unwatched.size();
+    unwatched.insert(unwatched.end(), atoms_by_rank[rank].begin(), atoms_by_rank[rank].end());
+    filter.AllPotentials(unwatched, &may_match);
+    if (may_match.empty()) continue;
+    if (rank == 0) return "";
+    unwatched.resize(before);
+    needed += {kByRarity[rank - 1], absl::ascii_toupper(kByRarity[rank - 1])};
+  }
+  return needed;
+}
+
+}  // namespace
 
 absl::StatusOr<Replacement> Replacement::Create(const std::string& pattern,
                                                 const std::string& rewrite) {
@@ -24,11 +63,18 @@ absl::StatusOr<Replacement> Replacement::Create(const std::string& pattern,
   }
   replacement.rewrite_ = rewrite;
   replacement.groups_ = 1 + RE2::MaxSubmatch(rewrite);
+  if (const std::string needed = NeededCharacters(pattern); !needed.empty()) {
+    replacement.needed_ = CharSet::OfAscii(needed);
+  }
   return replacement;
 }
 
 absl::Status Replacement::Apply(RowEditor& rows) const {
-  SpotEveryByte(rows.run(), rows.spots());
+  if (needed_.empty()) {
+    SpotEveryByte(rows.run(), rows.spots());
+  } else {
+    SpotCharacters(rows.run(), needed_, rows.spots());
+  }
   absl::Status status;
   rows.EditRows([&] { status.Update(ApplyToRow(rows)); });
   return status;

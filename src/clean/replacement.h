@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "clean/char_set.h"
 #include "clean/row_editor.h"
 
 namespace re2 {
@@ -25,6 +26,7 @@ class Replacement {
   absl::Status ApplyToRow(RowEditor& row) const;
 
   std::shared_ptr<const re2::RE2> pattern_;
+  CharSet needed_;  // Unless it is empty, only a row with one of these can match.
   std::string rewrite_;
   int groups_ = 0;  // Those that `rewrite_` uses, and the whole match.
 };

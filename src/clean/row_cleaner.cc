@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <limits>
 
 #include "clean/character_steps.h"
@@ -67,7 +66,8 @@ absl::Status RowCleaner::RunPatternSteps() {
   for (const Replacement& replacement : plan_.replacements) {
     TEXTMILL_RETURN_IF_ERROR(replacement.Apply(rows_));
   }
-  if (options_.links != CleanAction::kKeep) RemoveLinks(rows_, *options_.link_rule, *options_.links);
+  if (options_.links != CleanAction::kKeep)
+    RemoveLinks(rows_, *options_.link_rule, *options_.links);
   if (options_.emails != CleanAction::kKeep) RemoveEmails(rows_, *options_.emails);
   if (options_.numbers != CleanAction::kKeep) RemoveNumbers(rows_, plan_.digits, *options_.numbers);
   if (plan_.strip_backslashes) StripBackslashes(rows_);
@@ -75,7 +75,9 @@ absl::Status RowCleaner::RunPatternSteps() {
 }
 
 void RowCleaner::MapCharacters() {
-  while (!plan_.map.Map(rows_, mapped_)) plan_.character_steps.LowercaseIrregular(rows_);
+  const CharacterSteps& steps = plan_.character_steps;
+  if (expects_irregular_) expects_irregular_ = steps.LowercaseIrregular(rows_);
+  while (!plan_.map.Map(rows_, mapped_)) expects_irregular_ = steps.LowercaseIrregular(rows_);
 }
 
 void RowCleaner::PackRows(bool with_spaces_after, TracedText& out) {
@@ -83,8 +85,7 @@ void RowCleaner::PackRows(bool with_spaces_after, TracedText& out) {
   if (plan_.map.rules().collapse_whitespace) {
     MarkWords(mapped_, kept_);
     if (plan_.fused_stopwords) {
-      MarkListedWords(mapped_, kept_, *plan_.fused_stopwords, rows_.spots());
-      UnmarkWords(rows_.spots(), kept_);
+      UnmarkListedWords(mapped_, *plan_.fused_stopwords, kept_, rows_.spots());
     }
     MarkSpacesBetween(ends, kept_);
   } else {
@@ -93,13 +94,7 @@ void RowCleaner::PackRows(bool with_spaces_after, TracedText& out) {
   for (const size_t end : ends) kept_.Set(end, with_spaces_after);
 
   const size_t before = out.bytes.size();
-  out.bytes.reserve(before + mapped_.size() - (with_spaces_after ? 0 : ends.size()) + kSlack);
-  size_t* const offsets = block_offsets_.Reserve(kept_.blocks());
-  out.bytes.resize(before + Pack(mapped_, kept_, out.bytes.end(), offsets));
-  for (size_t& end : ends) {
-    const uint64_t earlier = kept_.words()[end / 64] & ((uint64_t{1} << end % 64) - 1);
-    end = before + offsets[end / 64] + std::popcount(earlier);
-  }
+  Pack(mapped_, kept_, ends, out.bytes);
   if (!aligned_) return;
   out.origins.resize(out.bytes.size());
   Origin* next = out.origins.data() + before;

@@ -21,8 +21,8 @@ class RowCleaner {
   RowCleaner(const CleanOptions& options, const Plan& plan, bool aligned)
       : options_(options), plan_(plan), aligned_(aligned), rows_(aligned) {}
 
-  // Cleans one or more of the first rows and returns their number. Appends them to `out`, and writes
-  // where each ends in it to `ends`. An error is about any of them.
+  // Cleans one or more of the first rows and returns their number. Appends them to `out`, and
+  // writes where each ends in it to `ends`. An error is about any of them.
   absl::StatusOr<size_t> CleanRun(TextColumn texts, TracedText& out, int64_t* ends);
 
   int64_t rows_repaired() const { return rows_repaired_; }
@@ -44,7 +44,7 @@ class RowCleaner {
   NormalFormMemo normal_forms_;
   MappedText mapped_;
   Bitmap kept_;
-  Scratch<size_t, 32> block_offsets_;
+  bool expects_irregular_ = false;  // So that Turkish, with its İ, is not mapped twice.
   TracedText with_markers_;
   int64_t rows_repaired_ = 0;
 };

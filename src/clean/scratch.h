@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
-#include <utility>
 
 #include "textmill/buffer.h"
 
@@ -39,6 +39,35 @@ class Scratch {
   T* data_ = few_;
 };
 
+inline constexpr size_t kTileBlocks = 256;
+
+// The words of a tile that still have bits. Going over these in rounds, with a bit or so of each in
+// a round, takes no branch that depends on the bits.
+class NonzeroWords {
+ public:
+  NonzeroWords(const uint64_t* words, size_t count) : words_(words), count_(count) {
+    std::iota(indices_, indices_ + count, 0);
+  }
+
+  // Call it before each round. Whether any is left.
+  bool Refresh() {
+    size_t kept = 0;
+    for (const uint32_t index : indices()) {
+      indices_[kept] = index;
+      kept += words_[index] != 0 ? 1 : 0;
+    }
+    count_ = kept;
+    return kept != 0;
+  }
+
+  std::span<const uint32_t> indices() const { return {indices_, count_}; }
+
+ private:
+  const uint64_t* words_;
+  size_t count_;
+  uint32_t indices_[kTileBlocks];
+};
+
 // A bit for each byte of a text.
 class Bitmap {
  public:
@@ -55,6 +84,7 @@ class Bitmap {
   size_t blocks() const { return blocks_; }
   uint64_t* words() const { return words_.data(); }
 
+  bool Has(size_t offset) const { return (words()[offset / 64] >> offset % 64 & 1) != 0; }
   void Set(size_t offset, bool value) {
     uint64_t& word = words()[offset / 64];
     word = (word & ~(uint64_t{1} << offset % 64)) | static_cast<uint64_t>(value) << offset % 64;
@@ -77,30 +107,19 @@ class Bitmap {
     return block * 64 + std::countr_zero(bits);
   }
 
-  // Whether `visit(offset)` holds for each bit that is set. Clears those that it visits.
+  // Clears each bit that is set and calls `visit(offset)`, in no certain order.
   template <class Visitor>
-  bool AllInAnyOrder(Visitor visit) {
-    // Words wait in a queue until they are empty, so that no branch depends on their bits.
-    constexpr size_t kTileBlocks = 256;
-    size_t queue[kTileBlocks];
-    uint64_t* const bits = words();
-    for (size_t block = 0; block < blocks_;) {
-      size_t waiting = 0;
-      for (const size_t end = std::min(block + kTileBlocks, blocks_); block < end; ++block) {
-        queue[waiting] = block;
-        waiting += bits[block] != 0 ? 1 : 0;
-      }
-      while (waiting != 0) {
-        for (const size_t next : std::span(queue, std::exchange(waiting, 0))) {
-          const uint64_t word = bits[next];
-          bits[next] = word & (word - 1);
-          queue[waiting] = next;
-          waiting += (word & (word - 1)) != 0 ? 1 : 0;
-          if (!visit(next * 64 + std::countr_zero(word))) return false;
+  void TakeEach(Visitor visit) {
+    for (size_t first = 0; first < blocks_; first += kTileBlocks) {
+      uint64_t* const tile = words() + first;
+      for (NonzeroWords waiting(tile, std::min(kTileBlocks, blocks_ - first)); waiting.Refresh();) {
+        for (const size_t block : waiting.indices()) {
+          const uint64_t word = tile[block];
+          tile[block] = word & (word - 1);
+          visit((first + block) * 64 + std::countr_zero(word));
         }
       }
     }
-    return true;
   }
 
  private:

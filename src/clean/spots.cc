@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "unicode/simd_targets.h"
 
@@ -18,6 +17,7 @@ namespace {
 
 using clean::Bitmap;
 using clean::CharSet;
+using clean::kTileBlocks;
 
 constexpr size_t kLanes = hn::MaxLanes(ByteTag());
 constexpr CharSet::Page kBitOfLowBits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
@@ -62,9 +62,8 @@ void SpotBytesIn(std::string_view run, uint8_t low, uint8_t high, Bitmap& spots)
 
 void SpotLinksIn(std::string_view run, Bitmap& spots) {
   SpotWhere(run, spots, [](const char* at) HWY_ATTR {
-    const auto folded = [=](int offset) HWY_ATTR {
-      return hn::Or(LoadBytes(at + offset), Splat(0x20));
-    };
+    const auto folded = [=](int offset)
+                            HWY_ATTR { return hn::Or(LoadBytes(at + offset), Splat(0x20)); };
     const ByteMask http = hn::And(Is(folded(0), 'h'), Is(folded(3), 'p'));
     const ByteMask www = hn::And(Is(folded(0), 'w'), Is(folded(3), '.'));
     return hn::And(hn::Eq(folded(1), folded(2)), hn::Or(http, www));
@@ -113,36 +112,25 @@ HWY_INLINE void SettlePage(const char* block, const CharSet::Page* pages, uint64
 }
 
 void SpotCharactersIn(std::string_view run, const CharSet& set, Bitmap& spots) {
-  constexpr size_t kTileBlocks = 128;
   const CharSet::Filter filter = set.filter();
   const CharSet::Page* const pages = set.pages();
   uint64_t* const words = spots.Reset(run.size());
-  // Blocks wait in a queue until they are settled, so that no branch depends on the text.
-  size_t queue[kTileBlocks];
   uint64_t open[kTileBlocks];
-  for (size_t block = 0; block < spots.blocks();) {
-    size_t waiting = 0;
-    for (const size_t end = std::min(block + kTileBlocks, spots.blocks()); block < end; ++block) {
-      const char* const bytes = run.data() + block * kBlockBytes;
+  for (size_t first = 0; first < spots.blocks(); first += kTileBlocks) {
+    const size_t blocks = std::min(kTileBlocks, spots.blocks() - first);
+    const char* const tile = run.data() + first * kBlockBytes;
+    for (size_t block = 0; block < blocks; ++block) {
+      const char* const bytes = tile + block * kBlockBytes;
       const uint64_t passed =
           BitsOfBlock(bytes, [&](const char* at) HWY_ATTR { return PassesFilter(filter, at); });
-      const uint64_t paged = passed & BitsOfBlock(bytes, [](const char* at) HWY_ATTR {
-                               return InRange(LoadBytes(at), 0xC0, 0xEF);
-                             });
-      words[block] = passed;
-      queue[waiting] = block;
-      open[waiting] = paged;
-      waiting += paged != 0 ? 1 : 0;
+      words[first + block] = passed;
+      open[block] = passed & BitsOfBlock(bytes, [](const char* at) HWY_ATTR {
+                      return InRange(LoadBytes(at), 0xC0, 0xEF);
+                    });
     }
-    while (waiting != 0) {
-      const size_t count = std::exchange(waiting, 0);
-      for (size_t index = 0; index < count; ++index) {
-        const size_t next = queue[index];
-        uint64_t left = open[index];
-        SettlePage(run.data() + next * kBlockBytes, pages, left, words[next]);
-        queue[waiting] = next;
-        open[waiting] = left;
-        waiting += left != 0 ? 1 : 0;
+    for (clean::NonzeroWords waiting(open, blocks); waiting.Refresh();) {
+      for (const size_t block : waiting.indices()) {
+        SettlePage(tile + block * kBlockBytes, pages, open[block], words[first + block]);
       }
     }
   }

@@ -126,7 +126,8 @@ void Stopwords::IndexFirstWords() {
                           .ascii_only = rules_.ascii_only,
                           .collapse_whitespace = true,
                           .glues = true}),
-            WordSet(std::move(first_words)), WordSet(std::move(sure_words))};
+            CharSet::WithFlag(kIrregularLowercase), WordSet(std::move(first_words)),
+            WordSet(std::move(sure_words))};
 }
 
 size_t Stopwords::RemoveAt(RowEditor& row, size_t begin, std::string& key) const {
@@ -151,23 +152,38 @@ size_t Stopwords::RemoveAt(RowEditor& row, size_t begin, std::string& key) const
   return end;
 }
 
+void Stopwords::SpotIrregularWords(RowEditor& rows) const {
+  const std::string_view run = rows.run();
+  Bitmap letters;
+  SpotCharacters(run, index_->irregular, letters);
+  for (size_t at = 0; (at = letters.Next(at)) < run.size();) {
+    Char c = CharAt(run, at);
+    at = std::max(c.end, EndOfRun(run, at, [&](Char next) { return next.Is(word_char_); }));
+    if (!c.Is(word_char_)) continue;
+    while (CharBefore(run, c.begin).Is(word_char_)) c = CharBefore(run, c.begin);
+    rows.spots().Set(c.begin, true);
+  }
+}
+
 void Stopwords::Remove(RowEditor& rows, MappedText& mapped, Bitmap& words) const {
   std::string key;
-  if (!index_ || !index_->map.Map(rows, mapped)) {
+  if (!index_) {
     SpotEveryByte(rows.run(), rows.spots());
     rows.EditSpots([&](size_t at) { return RemoveAt(rows, at, key); });
     return;
   }
+  const bool regular = index_->map.Map(rows, mapped);
   MarkWords(mapped, words);
   MarkListedWords(mapped, words, index_->first_words, rows.spots());
+  if (!regular) SpotIrregularWords(rows);
   const WordSet::View sure_words = index_->sure_words.view();
   rows.EditSpots([&](size_t at) {
     const std::string_view text = rows.text();
     const size_t begin = rows.row_begin() + at;
     const size_t size = words.RunFrom(begin);
     // The usual case. A space follows the last word of a row too.
-    if ((at == 0 || text[at - 1] == ' ') && size < WordSet::kKeyBytes && rows.run()[begin + size] == ' ' &&
-        sure_words.Has(mapped.data() + begin, size)) [[likely]] {
+    if ((at == 0 || text[at - 1] == ' ') && size < WordSet::kKeyBytes &&
+        rows.run()[begin + size] == ' ' && sure_words.Has(mapped.data() + begin, size)) [[likely]] {
       const size_t end = EndOfPlainSpaces(text, at + size);
       rows.Replace(at, end, "");
       return end;

@@ -47,6 +47,8 @@ class Stopwords {
   bool Survives(Char c) const { return c.Is(kWordChar) && (c.code < 0x80 || !rules_.ascii_only); }
   // Where punctuation stays, "John's" is one word, lest it become "John'".
   bool IsInnerApostrophe(std::string_view text, Char c) const;
+  // Also spots the words that the index cannot tell, since its map does not lower-case them.
+  void SpotIrregularWords(RowEditor& rows) const;
   // Drops the entry that starts with the token at `begin`, if any, and returns where to go on.
   size_t RemoveAt(RowEditor& row, size_t begin, std::string& key) const;
 
@@ -56,6 +58,7 @@ class Stopwords {
 
   struct Index {
     CharacterMap map;
+    CharSet irregular;
     WordSet first_words;
     WordSet sure_words;  // Those that are dropped whenever a space follows.
   };

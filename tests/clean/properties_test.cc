@@ -122,7 +122,11 @@ TEST(CleanPropertyTest, ReplacementsEqualRe2sGlobalReplace) {
                                              {"(\\w)(\\w)", "\\2\\1"},
                                              {"^.|.$", "\\\\"},
                                              {"\\b", "|"},
-                                             {"(x)|é", "\\1"}}) {
+                                             {"(x)|é", "\\1"},
+                                             {"(?i)zeb|[@#]\\w", "!"},
+                                             {"(?i)k|s", "!"},
+                                             {"<.*;|(&)?", "!"},
+                                             {"[<&].*(;|\\d)", "!"}}) {
     const RE2 pattern(replacement.first);
     const Reference reference = [&](std::string row) {
       RE2::GlobalReplace(&row, pattern, replacement.second);
@@ -149,6 +153,55 @@ TEST(CleanPropertyTest, FusedStopwordsEqualThePhraseMatcher) {
                    RandomRows(5, 1000));
     }
   }
+}
+
+TEST(CleanPropertyTest, IndexedStopwordsEqualThoseMatchedTokenByToken) {
+  std::mt19937 random(9);
+  for (uint32_t round = 0; round < 24; ++round) {
+    CleanOptions options = RandomOptions(random);
+    options.stopwords = true;
+    options.extra_stopwords = {"a mill", "k", "mill's"};
+    options.keep_words = {"the a"};
+    if (!Must(Cleaner::Create(options)).options().ascii_only.value()) {
+      options.extra_stopwords.insert(options.extra_stopwords.end(), {"и", "οδος", "İ"});
+    }
+    const Cleaner indexed = Must(Cleaner::Create(options));
+    options.extra_stopwords.emplace_back("\u2603 starts with no word");
+    const Cleaner plain = Must(Cleaner::Create(options));
+    SCOPED_TRACE(OptionsToJson(options));
+    ExpectSameAs([&](const std::string& row) { return Must(plain.Clean(row)); }, indexed,
+                 RandomRows(round, 200));
+  }
+}
+
+TEST(CleanPropertyTest, RowsOfAnySizeAndNumberEqualPlainOnes) {
+  Strings rows(600, "É ");
+  for (const size_t size : {12'286, 12'287, 16'383, 16'384, 70'000}) {
+    std::string row;
+    for (const std::string& piece : RandomRows(size, 1000)) {
+      if (row.size() + piece.size() <= size) row += piece;
+    }
+    row.resize(size, ' ');
+    rows.insert(rows.end(), {row, "", " "});
+  }
+  for (const bool collapse : {false, true}) {
+    const CleanOptions options{.preset = CleanPreset::kNone,
+                               .lowercase = true,
+                               .strip_punctuation = true,
+                               .ascii_only = false,
+                               .collapse_whitespace = collapse};
+    ExpectSameAs([&](const std::string& row) { return PlainCharacterSteps(row, options); },
+                 Must(Cleaner::Create(options)), rows);
+  }
+}
+
+TEST(CleanPropertyTest, AnErrorNamesTheFirstRowThatFailsInAnyStep) {
+  const Cleaner cleaner = Must(Cleaner::Create({.replacements = {{"x\\C", ""}}}));
+  EXPECT_THAT(
+      std::string(cleaner.CleanBatch(Strings{"a", "xé", "\xC3", "\xA9"}).status().message()),
+      testing::StartsWith("row 1: the pattern"));
+  EXPECT_THAT(std::string(cleaner.CleanBatch(Strings{"a", "b\xC3", "\xA9"}).status().message()),
+              testing::StartsWith("row 1: invalid UTF-8 at byte 1 "));
 }
 
 TEST(CleanPropertyTest, ReadsNothingPastTheEndOfARow) {

@@ -43,8 +43,8 @@ absl::Status ScanTexts(TextColumn texts, Scan scan, Buffer<RowFacts>& facts, Buf
   wide.resize(texts.size());
   for (size_t first = 0; first < texts.size();) {
     folded.bytes.clear();
-    TEXTMILL_ASSIGN_OR_RETURN(const size_t count,
-                              folder.CleanRun(texts.Slice(first, texts.size()), folded, &splits[1]));
+    TEXTMILL_ASSIGN_OR_RETURN(
+        const size_t count, folder.CleanRun(texts.Slice(first, texts.size()), folded, &splits[1]));
     for (size_t index = 0; index < count; ++index) {
       const std::string_view text = texts[first + index];
       const size_t size = splits[index + 1] - splits[index];
@@ -58,7 +58,8 @@ absl::Status ScanTexts(TextColumn texts, Scan scan, Buffer<RowFacts>& facts, Buf
       clean::SpotBytes(editor.run(), 0x80, 0xFF, editor.spots());
       editor.EditRows([&] {
         wide[first + editor.row()] = true;
-        facts[first + editor.row()].misdecoded = FindMisdecoding(editor.text()) != std::string_view::npos;
+        facts[first + editor.row()].misdecoded =
+            FindMisdecoding(editor.text()) != std::string_view::npos;
       });
       const clean::RowEditor::RowSet html = RowsWithHtml(editor);
       for (size_t index = 0; index < count; ++index) facts[first + index].html = html[index];
