@@ -48,7 +48,7 @@ std::string CopyForLibrary(const SentencePieceFile& file) {
   return bytes;
 }
 
-class WholeRowModel final : public tokenize::Model {
+class WholeRowModel final : public tokenize::WordByWordModel {
  public:
   WholeRowModel(const SentencePieceFile& file, int32_t unk_id)
       : unk_id_(unk_id), space_as_suffix_(file.space_as_suffix) {
@@ -60,7 +60,8 @@ class WholeRowModel final : public tokenize::Model {
 
   LibraryError Load(std::string_view model) { return processor_.Load(model); }
 
-  void Encode(std::string_view row, tokenize::ModelScratch& scratch) const override {
+  void EncodeWord(tokenize::Word& word, tokenize::ModelScratch& scratch) const override {
+    const std::string_view row = scratch.TextOf(word);
     std::vector<Processor::Piece> pieces;
     if (const LibraryError error = processor_.Encode(row, pieces)) {
       // Only a broken invariant of the library leads here.

@@ -35,7 +35,9 @@ AddedTokenFinder::AddedTokenFinder(std::vector<AddedToken> tokens) : tokens_(std
 }
 
 size_t AddedTokenFinder::NextCandidate(std::string_view text, size_t from) const {
-  if (one_first_byte_) return std::min(text.find(tokens_[0].content[0], from), text.size());
+  // Most texts lack the first byte, and the search for one byte is quicker.
+  if (one_first_byte_) from = std::min(text.find(tokens_[0].content[0], from), text.size());
+  if (from == text.size()) return from;
   return from + FindBytePair(text.substr(from), first_bytes_, second_bytes_);
 }
 

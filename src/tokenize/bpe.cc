@@ -1,6 +1,7 @@
 // What the two file formats put around byte-pair merging.
 #include <algorithm>
 #include <bit>
+#include <bitset>
 #include <map>
 #include <utility>
 
@@ -38,12 +39,23 @@ class CharacterIds {
   std::vector<int32_t> ids_;
 };
 
+// The seams that lie in no piece.
+Seams SeamsBetweenPieces(const Vocabulary& vocabulary) {
+  std::bitset<size_t{256} * 256> closed;
+  for (const auto& [text, id] : vocabulary.entries()) {
+    for (size_t at = 1; at < text.size(); ++at) {
+      closed.set(static_cast<uint8_t>(text[at - 1]) << 8 | static_cast<uint8_t>(text[at]));
+    }
+  }
+  return Seams::Where([&](size_t left, size_t right) { return !closed[left << 8 | right]; });
+}
+
 class Bpe final : public Model {
  public:
   Bpe(const Vocabulary& vocabulary, std::span<const Merge> merges, const BpeSettings& settings)
       : vocabulary_(vocabulary),
         characters_(vocabulary),
-        merger_(vocabulary, merges),
+        merges_(vocabulary, merges),
         settings_(settings),
         fallback_ids_(vocabulary.ByteIds()) {
     for (int byte = 0; byte < 256; ++byte) {
@@ -51,17 +63,66 @@ class Bpe final : public Model {
       const char* cursor = spelling;
       EncodeUtf8(CharacterOfByte(byte), spelling);
       byte_level_ids_[byte] = characters_.Next(cursor);
+      const bool in_utf8 = byte < 0xC0 || (byte >= 0xC2 && byte <= 0xF4);
+      spells_all_bytes_ &= !in_utf8 || byte_level_ids_[byte] != kNoPiece;
     }
   }
 
-  void Encode(std::string_view word, ModelScratch& scratch) const override {
+  void Encode(ModelScratch& scratch) const override {
+    const size_t first = scratch.tokens.size();
+    for (Word& word : scratch.words) {
+      AppendSymbols(scratch.TextOf(word), scratch);
+      word.tokens_end = scratch.tokens.size();
+    }
+    MergeWords(merges_, first, scratch);
+  }
+
+  CutRules RulesFor(Cuts cuts) const override {
+    // Without an unknown token a character may vanish, and others then meet across the cut.
+    const bool complete = settings_.unknowns.byte_fallback
+                              ? std::ranges::count(fallback_ids_, kNoPiece) == 0
+                              : settings_.unknowns.id.has_value();
+    if (settings_.byte_level || settings_.ignore_merges || !complete) return {};
+    return {CutsBetweenPieces(cuts, vocabulary_, settings_.unknowns.byte_fallback)};
+  }
+
+  Seams OpenSeams() const override {
+    if (settings_.ignore_merges) return {};
+    if (settings_.byte_level) {
+      if (!spells_all_bytes_) return {};
+      return Seams::Where([&](size_t left, size_t right) {
+        return !merges_.MayJoin(byte_level_ids_[left], byte_level_ids_[right]);
+      });
+    }
+    // Unknown characters may fuse, and so may the byte tokens of a piece such as <0xB8><0xAD>.
+    const auto has_byte_token = [](const Vocabulary::Entry& entry) {
+      return entry.text.size() > 6 && entry.text.find("<0x") != std::string_view::npos;
+    };
+    if (!settings_.unknowns.byte_fallback || std::ranges::count(fallback_ids_, kNoPiece) != 0 ||
+        std::ranges::any_of(vocabulary_.entries(), has_byte_token)) {
+      return {};
+    }
+    return SeamsBetweenPieces(vocabulary_);
+  }
+
+  double most_sampling() const override { return 1; }
+
+ private:
+  void AppendSymbols(std::string_view word, ModelScratch& scratch) const {
     Buffer<Token>& tokens = scratch.tokens;
     if (settings_.ignore_merges && scratch.sampler.strength == 0) {
       if (const std::optional<int32_t> id = vocabulary_.Find(Spelling(word, scratch))) {
         return tokens.push_back({*id, {0, static_cast<uint32_t>(word.size())}});
       }
     }
-    const size_t first = tokens.size();
+    if (settings_.byte_level && spells_all_bytes_) {
+      tokens.resize(tokens.size() + word.size());
+      Token* const out = tokens.end() - word.size();
+      for (uint32_t at = 0; at < word.size(); ++at) {
+        out[at] = {byte_level_ids_[static_cast<uint8_t>(word[at])], {at, at + 1}};
+      }
+      return;
+    }
     std::optional<Span> unknown;
     const auto end_unknown = [&] {
       if (unknown) tokens.push_back({*settings_.unknowns.id, *std::exchange(unknown, {})});
@@ -85,21 +146,8 @@ class Bpe final : public Model {
       }
     }
     end_unknown();
-    merger_.Run(first, scratch);
   }
 
-  CutRules RulesFor(Cuts cuts) const override {
-    // Without an unknown token a character may vanish, and others then meet across the cut.
-    const bool complete = settings_.unknowns.byte_fallback
-                              ? std::ranges::count(fallback_ids_, kNoPiece) == 0
-                              : settings_.unknowns.id.has_value();
-    if (settings_.byte_level || settings_.ignore_merges || !complete) return {};
-    return {CutsBetweenPieces(cuts, vocabulary_, settings_.unknowns.byte_fallback)};
-  }
-
-  double most_sampling() const override { return 1; }
-
- private:
   // `word` as the vocabulary spells it.
   std::string_view Spelling(std::string_view word, ModelScratch& scratch) const {
     if (!settings_.byte_level) return word;
@@ -112,10 +160,11 @@ class Bpe final : public Model {
 
   const Vocabulary& vocabulary_;
   CharacterIds characters_;
-  BpeMerger merger_;
+  MergeTable merges_;
   BpeSettings settings_;
   std::array<int32_t, 256> fallback_ids_;
   std::array<int32_t, 256> byte_level_ids_{};
+  bool spells_all_bytes_ = true;
 };
 
 // sentencepiece has no list of merges: any two symbols that spell a piece may join, best score
@@ -127,7 +176,7 @@ class SentencePieceBpe final : public Model {
       : vocabulary_(vocabulary),
         kinds_(kinds.begin(), kinds.end()),
         characters_(vocabulary),
-        merger_(vocabulary, MergesOf(scores)),
+        merges_(vocabulary, MergesOf(scores)),
         unknowns_(unknowns),
         byte_ids_(vocabulary.ByteIds()) {
     std::vector<PieceTrie::Entry> symbols;
@@ -141,27 +190,39 @@ class SentencePieceBpe final : public Model {
       if (kinds_[id] != PieceKind::kUnused) continue;
       scratch.tokens.clear();
       AppendSymbols(text, scratch.tokens);
-      merger_.RunToHalves(scratch);
+      MergeToHalves(merges_, scratch);
       if (scratch.tokens.size() == 2) halves_[id] = {scratch.tokens[0], scratch.tokens[1]};
     }
   }
 
-  void Encode(std::string_view word, ModelScratch& scratch) const override {
+  void Encode(ModelScratch& scratch) const override {
     Buffer<Token>& tokens = scratch.tokens;
     const size_t first = tokens.size();
-    AppendSymbols(word, tokens);
-    merger_.Run(first, scratch);
-
-    const size_t merged = tokens.size();
-    for (size_t index = first; index < merged; ++index) {
-      AppendFinal(word, tokens[index], merged, tokens);
+    for (Word& word : scratch.words) {
+      AppendSymbols(scratch.TextOf(word), tokens);
+      word.tokens_end = tokens.size();
     }
-    tokens.resize(std::copy(tokens.begin() + merged, tokens.end(), &tokens[first]) -
+    MergeWords(merges_, first, scratch);
+
+    // The final tokens are written after the merged ones, and then moved over them.
+    const size_t merged = tokens.size();
+    size_t index = first;
+    for (Word& word : scratch.words) {
+      for (const size_t word_start = tokens.size(); index < word.tokens_end; ++index) {
+        AppendFinal(scratch.TextOf(word), tokens[index], word_start, tokens);
+      }
+      word.tokens_end = first + tokens.size() - merged;
+    }
+    tokens.resize(std::copy(tokens.begin() + merged, tokens.end(), tokens.begin() + first) -
                   tokens.begin());
   }
 
   CutRules RulesFor(Cuts cuts) const override {
     return {CutsBetweenPieces(cuts, vocabulary_, unknowns_.byte_fallback)};
+  }
+
+  Seams OpenSeams() const override {
+    return unknowns_.byte_fallback ? SeamsBetweenPieces(vocabulary_) : Seams();
   }
 
   double most_sampling() const override { return 1; }
@@ -215,7 +276,7 @@ class SentencePieceBpe final : public Model {
     return merges;
   }
 
-  // Appends `token` as the caller sees it, after the `first` tokens that are not final.
+  // Appends `token` as the caller sees it, to the word whose tokens start at `first`.
   void AppendFinal(std::string_view word, Token token, size_t first, Buffer<Token>& tokens) const {
     if (token.id < kFirstCharacterId) {
       const auto halves = halves_.find(token.id);
@@ -236,7 +297,7 @@ class SentencePieceBpe final : public Model {
   const Vocabulary& vocabulary_;
   std::vector<PieceKind> kinds_;
   CharacterIds characters_;
-  BpeMerger merger_;
+  MergeTable merges_;
   std::optional<PieceTrie> user_symbols_;
   std::map<int32_t, std::array<Token, 2>> halves_;  // An unused piece is split again into these.
   Unknowns unknowns_;

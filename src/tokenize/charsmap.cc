@@ -71,6 +71,7 @@ class RuleTable {
   }
 
   Cuts safe_cuts() const { return safe_cuts_; }
+  bool empty() const { return units_.empty(); }
 
   // Whether a reader that checks no index stays inside the table.
   bool StaysInside() const {
@@ -298,6 +299,7 @@ class SentencePiece final : public Normalizer {
   }
 
   Cuts safe_cuts() const override { return safe_cuts_; }
+  bool bears_seam_cuts() const override { return rules_.empty(); }
 
  private:
   RuleTable::Rule RuleAt(const Text& text, size_t offset) const {

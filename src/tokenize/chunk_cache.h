@@ -12,12 +12,13 @@
 #include <string_view>
 
 #include "textmill/buffer.h"
-#include "tokenize/chunk_keys.h"
+#include "tokenize/cache_probe.h"
 
 namespace textmill::tokenize {
 
-// Two slots to a bucket. A slot holds a short chunk's few tokens itself; for any other it points
-// into a ring of records, in which new ones overwrite the oldest. A Cell is one token.
+// Two slots to a bucket, which is named by its offset. A slot holds a short chunk's few tokens
+// itself; for any other it points into a ring of records, in which new ones overwrite the oldest.
+// A Cell is one token.
 template <class Cell>
 class ChunkCache {
  public:
@@ -25,17 +26,11 @@ class ChunkCache {
   static constexpr size_t kLongestChunk = 96;  // Longer ones seldom come again.
 
   struct alignas(8 * sizeof(Cell)) Slot {
-    // The key, with 1 + the count of cells in its zero byte, or 1 + kInRing.
-    uint64_t low;
-    uint64_t high;
+    ChunkKey key;
     Cell cells[kSlotCells];
 
-    // The count of cells, kInRing, or more than both if the slot has another key.
-    uint64_t Compare(const ChunkKey& key) const {
-      return high == key.high ? (low ^ key.low) - 1 : ~uint64_t{0};
-    }
+    size_t count() const { return key.low & ChunkKey::kCountBits; }
   };
-  static constexpr int kBucketSizeBits = std::countr_zero(2 * sizeof(Slot));
 
   explicit ChunkCache(int bucket_bits)
       : bucket_bits_(bucket_bits),
@@ -44,15 +39,17 @@ class ChunkCache {
     std::ranges::fill(slots_, Slot{});
   }
 
-  int bucket_bits() const { return bucket_bits_; }
-  char* buckets() { return reinterpret_cast<char*>(slots_.data()); }
+  SlotTable table() const {
+    return {reinterpret_cast<const char*>(slots_.data()), bucket_bits_,
+            std::countr_zero(sizeof(Slot))};
+  }
 
-  std::optional<std::span<const Cell>> Find(const Slot* bucket, const ChunkKey& key,
-                                            std::string_view chunk) const {
-    const Slot& slot = bucket[bucket[0].Compare(key) > kInRing];
-    const uint64_t found = slot.Compare(key);
-    if (found > kInRing) return std::nullopt;
-    if (found != kInRing) return std::span(slot.cells, found);
+  // kSlotCells more may be read after the record's.
+  std::optional<std::span<const Cell>> FindRecord(uint32_t bucket, const ChunkKey& key,
+                                                  std::string_view chunk) const {
+    const Slot* const slots = &slots_[bucket / sizeof(Slot)];
+    const Slot& slot = slots[!slots[0].key.Matches(RingKey(key))];
+    if (!slot.key.Matches(RingKey(key))) return std::nullopt;
     const uint64_t position = PositionIn(slot);
     if (ring_end_ - position > ring_.size()) return std::nullopt;
     const char* record = &ring_[OffsetOf(position)];
@@ -62,36 +59,49 @@ class ChunkCache {
   }
 
   // Harmless if the slots point at nothing.
-  void PrefetchRecords(const Slot* bucket) const {
-    __builtin_prefetch(&ring_[OffsetOf(PositionIn(bucket[0]))]);
-    __builtin_prefetch(&ring_[OffsetOf(PositionIn(bucket[1]))]);
+  void PrefetchRecords(uint32_t bucket) const {
+    const Slot* const slots = &slots_[bucket / sizeof(Slot)];
+    __builtin_prefetch(&ring_[OffsetOf(PositionIn(slots[0]))]);
+    __builtin_prefetch(&ring_[OffsetOf(PositionIn(slots[1]))]);
   }
 
-  // A slot's spare cells get `filler`.
-  void Insert(Slot* bucket, const ChunkKey& key, std::string_view chunk,
+  // A slot's spare cells get `filler`. kSlotCells must be readable from the start of `cells`.
+  void Insert(uint32_t bucket, const ChunkKey& key, std::string_view chunk,
               std::span<const Cell> cells, Cell filler) {
-    if (chunk.size() > kLongestChunk || cells.size() > UINT8_MAX) return;
+    if (cells.size() > UINT8_MAX) return;
+    Slot* const slots = &slots_[bucket / sizeof(Slot)];
     // The first to come is likely the commoner, so it keeps the first slot.
-    const bool keep_first = bucket[0].low != 0 && bucket[0].Compare(key) != kInRing &&
-                            ++inserts_ % kInsertsPerPromotion != 0;
-    Slot& slot = bucket[keep_first];
-    const bool fits = !key.is_long() && cells.size() <= kSlotCells;
-    slot.low = key.low | (1 + (fits ? cells.size() : kInRing));
-    slot.high = key.high;
-    if (fits) {
-      std::ranges::fill(slot.cells, filler);
-      std::ranges::copy(cells, slot.cells);
+    bool keep_first = slots[0].key.low != 0 && !slots[0].key.Matches(RingKey(key));
+    if (++inserts_ % kInsertsPerPromotion == 0 && keep_first) {
+      slots[1] = slots[0];
+      keep_first = false;
+    }
+    Slot& slot = slots[keep_first];
+    if ((key.low & ChunkKey::kLong) == 0 && cells.size() <= kSlotCells) {
+      slot.key = {key.low | cells.size(), key.high};
+      for (size_t i = 0; i < kSlotCells; ++i) {
+        slot.cells[i] = filler ^ ((filler ^ cells.data()[i]) & -Cell{i < cells.size()});
+      }
     } else {
+      slot.key = RingKey(key);
       const uint64_t position = AddRecord(chunk, cells);
       std::memcpy(slot.cells, &position, sizeof(position));
     }
   }
 
- private:
-  static constexpr size_t kInRing = 7;
-  // Now and then the first slot is taken too, so that it follows the text as that changes.
-  static constexpr uint32_t kInsertsPerPromotion = 8;
+  // The first slot is found sooner, and kept longer.
+  void SwapSlots(uint32_t bucket) {
+    Slot* const slots = &slots_[bucket / sizeof(Slot)];
+    std::swap(slots[0], slots[1]);
+  }
 
+ private:
+  // Now and then the first slot is taken too, so that it follows the text as that changes.
+  static constexpr uint32_t kInsertsPerPromotion = 16;
+
+  static ChunkKey RingKey(const ChunkKey& key) {
+    return {key.low ^ ChunkKey::kInSlot ^ ChunkKey::kInRing, key.high};
+  }
   // A record is the chunk's length, its count of cells, its bytes, and then the aligned cells.
   static size_t HeadBytes(std::string_view chunk) {
     return (2 + chunk.size() + sizeof(Cell) - 1) / sizeof(Cell) * sizeof(Cell);
@@ -107,7 +117,7 @@ class ChunkCache {
   uint64_t AddRecord(std::string_view chunk, std::span<const Cell> cells) {
     const size_t size = HeadBytes(chunk) + cells.size_bytes();
     const size_t room = ring_.size() - OffsetOf(ring_end_);
-    const uint64_t position = ring_end_ + (size > room ? room : 0);
+    const uint64_t position = ring_end_ + (size + kSlotCells * sizeof(Cell) > room ? room : 0);
     ring_end_ = position + size;
     char* record = &ring_[OffsetOf(position)];
     record[0] = static_cast<char>(chunk.size());

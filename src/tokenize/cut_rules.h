@@ -3,8 +3,11 @@
 #ifndef TEXTMILL_SRC_TOKENIZE_CUT_RULES_H_
 #define TEXTMILL_SRC_TOKENIZE_CUT_RULES_H_
 
+#include <algorithm>
 #include <bitset>
+#include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace textmill::tokenize {
 
@@ -46,6 +49,35 @@ class Cuts {
   std::bitset<128> bits_;
 };
 
+// A seam is the place before a character beyond ASCII or an ASCII letter, and after one, but not
+// between two ASCII letters. It is named by the bytes on its sides, and is open if no token reaches
+// over it. Cuts there make short, common chunks of scripts that the model knows little of.
+class Seams {
+ public:
+  // Opens each seam for which `is_open(left, right)`.
+  template <class Test>
+  static Seams Where(Test is_open) {
+    Seams seams;
+    seams.open_.resize(256 * 256 / 64);
+    for (size_t left = 'A'; left < 0xC0; ++left) {
+      for (size_t right = 'A'; right < 0xF8; ++right) {
+        if (std::max(left, right) < 0x80 || !is_open(left, right)) continue;
+        seams.open_[(left << 8 | right) / 64] |= uint64_t{1} << right % 64;
+      }
+    }
+    return seams;
+  }
+
+  bool empty() const { return open_.empty(); }
+  // Not for an empty set.
+  bool IsOpen(uint8_t left, uint8_t right) const {
+    return open_[(left << 8 | right) / 64] >> right % 64 & 1;
+  }
+
+ private:
+  std::vector<uint64_t> open_;
+};
+
 struct CutRules {
   Cuts cuts;
   bool lone_punctuation = false;  // Punctuation is cut off only if another cut follows it.
@@ -54,6 +86,8 @@ struct CutRules {
   bool bert = false;
   bool bert_ideographs = false;
   bool bert_lowercase = false;  // ASCII may be lower-cased before the cache.
+
+  Seams seams;
 };
 
 }  // namespace textmill::tokenize

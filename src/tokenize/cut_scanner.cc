@@ -1,12 +1,13 @@
 #include "tokenize/cut_scanner.h"
 
+#include "tokenize/characters.h"
 #include "unicode/simd_targets.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tokenize/cut_scanner.cc"
 #include <hwy/foreach_target.h>
-#include "unicode/simd-inl.h"
+#include "tokenize/bit_positions-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -16,17 +17,6 @@ namespace {
 using tokenize::ByteSet;
 using tokenize::CutScanner;
 using tokenize::Window;
-
-// The positions of the set bits of each byte.
-alignas(16) constexpr auto kBitPositions = [] {
-  std::array<std::array<uint16_t, 8>, 256> table{};
-  for (size_t byte = 0; byte < 256; ++byte) {
-    for (uint16_t bit = 0, count = 0; bit < 8; ++bit) {
-      if (byte >> bit & 1) table[byte][count++] = bit;
-    }
-  }
-  return table;
-}();
 
 HWY_INLINE ByteMask InAsciiSet(Bytes bytes, const ByteSet& set) {
   const ByteTag tag;
@@ -66,63 +56,143 @@ HWY_INLINE uint64_t Later(uint64_t bits, uint64_t& carried) {
   return moved;
 }
 
-// Records the chunk starts that `starts_in(block)` gives, block by block.
+// Marks the chunk starts that `starts_in(block)` gives, block by block.
 template <class StartsIn>
-HWY_INLINE void CollectStarts(Window& window, StartsIn starts_in) {
-  const hn::CappedTag<uint16_t, 8> tag;
-  const size_t size = window.size;
-  uint16_t* out = window.starts;
-  for (size_t offset = 0; offset <= size; offset += kBlockBytes) {
-    uint64_t bits = starts_in(window.bytes + offset) | (offset == 0);
-    if (size - offset < kBlockBytes) bits &= (uint64_t{1} << (size - offset)) - 1;
-    window.start_bits[offset / kBlockBytes] = bits;
-    window.chunks_before_block[offset / kBlockBytes] = out - window.starts;
-    auto base = hn::Set(tag, offset);
-    HWY_UNROLL(8)
-    for (int shift = 0; shift < 64; shift += 8) {
-      const auto byte = static_cast<uint8_t>(bits >> shift);
-      for (size_t lane = 0; lane < 8; lane += hn::Lanes(tag)) {
-        hn::StoreU(hn::Add(hn::Load(tag, &kBitPositions[byte][lane]), base), tag, out + lane);
-      }
-      out += hwy::PopCount(byte);
-      base = hn::Add(base, hn::Set(tag, 8));
-    }
+HWY_INLINE void MarkStarts(Window& window, StartsIn starts_in) {
+  const auto upcoming = reinterpret_cast<uintptr_t>(window.upcoming);
+  for (size_t block = 0, last = window.size / kBlockBytes; block <= last; ++block) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past any object.
+    __builtin_prefetch(reinterpret_cast<void*>(upcoming + block * kBlockBytes), 0, /*locality=*/2);
+    window.start_bits[block] = starts_in(window.bytes + block * kBlockBytes);
   }
-  window.chunks = out - window.starts;
-  *out = size;
+}
+
+HWY_INLINE void ListStarts(Window& window) {
+  const std::span<uint64_t> bits(window.start_bits, window.size / kBlockBytes + 1);
+  bits.front() |= 1;
+  bits.back() &= (uint64_t{1} << window.size % kBlockBytes) - 1;
+  *ListBits(bits, window.starts) = window.size;
+  size_t chunks = 0;
+  for (size_t block = 0; block < bits.size(); ++block) {
+    window.chunks_before_block[block] = chunks;
+    chunks += hwy::PopCount(bits[block]);
+  }
+  window.chunks = chunks;
+}
+
+// The blocks that need a second look, for their bytes beyond ASCII. They are listed without a
+// branch, which could not be predicted.
+class WideBlocks {
+ public:
+  HWY_INLINE void AddIf(bool wide, const char* block) {
+    *end_ = block;
+    end_ += wide;
+  }
+  const char* const* begin() const { return blocks_; }
+  const char* const* end() const { return end_; }
+
+ private:
+  const char* blocks_[Window::kBlocks + 1];
+  const char** end_ = blocks_;
+};
+
+HWY_INLINE uint64_t WideBits(const char* block) {
+  return BlockBits(block, [](const char* at) HWY_ATTR { return IsNotAscii(LoadBytes(at)); });
+}
+
+HWY_INLINE uint64_t BitsInRange(const char* block, uint8_t low, uint8_t high) {
+  return BlockBits(block,
+                   [&](const char* at) HWY_ATTR { return InRange(LoadBytes(at), low, high); });
+}
+
+HWY_INLINE uint64_t LetterBits(const char* block) {
+  return BlockBits(block, [](const char* at) HWY_ATTR {
+    return InRange(hn::Or(LoadBytes(at), hn::Set(ByteTag(), 0x20)), 'a', 'z');
+  });
 }
 
 void ScanBert(const CutScanner& scanner, Window& window) {
   const ByteSet spaces = scanner.spaces;
   const ByteSet punctuation = scanner.punctuation;
-  const bool ideographs = scanner.rules.bert_ideographs;
-  const bool lowercase = scanner.rules.bert_lowercase;
+  const Bytes to_lower = hn::Set(ByteTag(), scanner.rules.bert_lowercase ? 0x20 : 0);
+  WideBlocks wide_blocks;
   uint64_t carried = 0;
-  uint64_t carried_wide = 0;
-  CollectStarts(window, [&](char* block) HWY_ATTR {
+  MarkStarts(window, [&](char* block) HWY_ATTR {
     const uint64_t space = BlockBits(
         block, [&](const char* at) HWY_ATTR { return InAsciiSet(LoadBytes(at), spaces); });
     const uint64_t symbol = BlockBits(
         block, [&](const char* at) HWY_ATTR { return InAsciiSet(LoadBytes(at), punctuation); });
-    // U+2010 to U+2027, and U+4000 to U+9FFF less the hexagrams: all are three bytes long.
-    const uint64_t wide = BlockBits(block, [&](const char* at) HWY_ATTR {
-      const Bytes lead = LoadBytes(at);
-      const Bytes second = LoadBytes(at + 1);
-      const ByteMask dash_or_quote = hn::And(hn::And(Is(lead, 0xE2), Is(second, 0x80)),
-                                             InRange(LoadBytes(at + 2), 0x90, 0xA7));
-      if (!ideographs) return dash_or_quote;
-      const ByteMask hexagram = hn::And(Is(lead, 0xE4), Is(second, 0xB7));
-      return hn::Or(dash_or_quote, hn::AndNot(hexagram, InRange(lead, 0xE4, 0xE9)));
-    });
-    for (size_t lane = 0; lowercase && lane < kBlockBytes; lane += hn::Lanes(ByteTag())) {
-      StoreBytes(LowerAscii(LoadBytes(block + lane)), block + lane);
+    wide_blocks.AddIf(WideBits(block) != 0, block);
+    for (size_t lane = 0; lane < kBlockBytes; lane += hn::Lanes(ByteTag())) {
+      const Bytes bytes = LoadBytes(block + lane);
+      StoreBytes(hn::Or(bytes, hn::IfThenElseZero(InRange(bytes, 'A', 'Z'), to_lower)),
+                 block + lane);
     }
-    const uint64_t after = Later<1>(space | symbol, carried) | Later<3>(wide, carried_wide);
-    return (after & ~space) | symbol | wide;
+    return (Later<1>(space | symbol, carried) & ~space) | symbol;
   });
+
+  // U+2010 to U+2027, and U+4000 to U+9FFF less the hexagrams: all are three bytes long.
+  const uint64_t ideographs = scanner.rules.bert_ideographs ? ~uint64_t{0} : 0;
+  for (const char* const block : wide_blocks) {
+    const uint64_t dash_or_quote = BlockBits(block, [](const char* at) HWY_ATTR {
+      return hn::And(hn::And(Is(LoadBytes(at), 0xE2), Is(LoadBytes(at + 1), 0x80)),
+                     InRange(LoadBytes(at + 2), 0x90, 0xA7));
+    });
+    const uint64_t ideograph = BlockBits(block, [](const char* at) HWY_ATTR {
+      const ByteMask hexagram = hn::And(Is(LoadBytes(at), 0xE4), Is(LoadBytes(at + 1), 0xB7));
+      return hn::AndNot(hexagram, InRange(LoadBytes(at), 0xE4, 0xE9));
+    });
+    const uint64_t alone = dash_or_quote | (ideograph & ideographs);
+    const uint64_t before_no_space = alone & ~BitsInRange(block + 3, ' ', ' ');
+    uint64_t* const bits = &window.start_bits[(block - window.bytes) / kBlockBytes];
+    bits[0] |= alone | before_no_space << 3;
+    bits[1] |= before_no_space >> 61;
+  }
+  ListStarts(window);
 }
 
-void ScanSpaces(const CutScanner& scanner, Window& window) {
+// Those of a block's `seams` that are open.
+HWY_INLINE uint64_t OpenSeams(const char* block, uint64_t seams, const tokenize::Seams& rule) {
+  uint64_t open = 0;
+  for (; seams != 0; seams &= seams - 1) {
+    const size_t at = hwy::Num0BitsBelowLS1Bit_Nonzero64(seams);
+    open |= uint64_t{rule.IsOpen(*(block + at - 1), block[at])} << at;
+  }
+  return open;
+}
+
+// Those of a block's `seams` that are between two letters. After an ASCII one that is not enough: a
+// word may start after 's.
+uint64_t SeamsInWords(const char* block, uint64_t seams) {
+  for (uint64_t left = seams; left != 0; left &= left - 1) {
+    const char* after = block + std::countr_zero(left);
+    const char* before = after - 1;
+    while (IsContinuationByte(*before)) --before;
+    if (before == after - 1 || !tokenize::IsLetter(tokenize::NextTraits(before)) ||
+        !tokenize::IsLetter(tokenize::NextTraits(after))) {
+      seams ^= left & -left;
+    }
+  }
+  return seams;
+}
+
+HWY_INLINE void CutOpenSeams(const tokenize::Seams& rule, const WideBlocks& blocks, bool keep_words,
+                             Window& window) {
+  for (const char* const block : blocks) {
+    const size_t offset = block - window.bytes;
+    const uint64_t lead = BitsInRange(block, 0xC2, 0xF7);
+    // After a no-break space the cut would be undone, at more cost.
+    const uint64_t after_wide =
+        BitsInRange(block - 1, 0x80, 0xBF) & ~BitsInRange(block - 2, 0xC2, 0xC2);
+    uint64_t seams = (lead & LetterBits(block - 1)) | ((lead | LetterBits(block)) & after_wide);
+    // What follows the text is no UTF-8.
+    if (window.size - offset < kBlockBytes) seams &= (uint64_t{1} << (window.size - offset)) - 1;
+    seams = OpenSeams(block, seams, rule);
+    window.start_bits[offset / kBlockBytes] |= keep_words ? SeamsInWords(block, seams) : seams;
+  }
+}
+
+void ScanSpaces(const CutScanner& scanner, Window& window, bool keep_words) {
   const ByteSet spaces = scanner.spaces;
   const ByteSet punctuation = scanner.punctuation;
   const bool lone = scanner.rules.lone_punctuation;
@@ -130,25 +200,25 @@ void ScanSpaces(const CutScanner& scanner, Window& window) {
     return InRange(LoadBytes(at), tokenize::kLowestMarker, 0xFF);
   };
   const auto is_space = [&](const char* at) HWY_ATTR { return InAsciiSet(LoadBytes(at), spaces); };
+  WideBlocks wide_blocks;
   uint64_t carried_solid = 0;
   uint64_t carried_letter = 0;
-  CollectStarts(window, [&](const char* block) HWY_ATTR {
-    const uint64_t solid = BlockBits(block, [](const char* at) HWY_ATTR {
-      // Two ranges, since one may span at most 128 values.
-      const Bytes bytes = LoadBytes(at);
-      return hn::Or(InRange(bytes, '!', 0x7F), InRange(bytes, 0x80, tokenize::kLowestMarker - 1));
-    });
-    const uint64_t letter = BlockBits(block, [](const char* at) HWY_ATTR {
-      return InRange(hn::Or(LoadBytes(at), hn::Set(ByteTag(), 0x20)), 'a', 'z');
-    });
+  MarkStarts(window, [&](const char* block) HWY_ATTR {
+    const uint64_t marker = BlockBits(block, is_marker);
+    const uint64_t wide = WideBits(block) & ~marker;
+    wide_blocks.AddIf(wide != 0, block);
+    const uint64_t solid = BitsInRange(block, '!', 0x7F) | wide;
     const uint64_t symbol = BlockBits(block, [&](const char* at) HWY_ATTR {
       const ByteMask mask = InAsciiSet(LoadBytes(at), punctuation);
       return lone ? hn::And(mask, hn::Or(is_space(at + 1), is_marker(at + 1))) : mask;
     });
-    return BlockBits(block, is_marker) |
-           (BlockBits(block, is_space) & Later<1>(solid, carried_solid)) |
-           (symbol & Later<1>(letter, carried_letter));
+    return marker | (BlockBits(block, is_space) & Later<1>(solid, carried_solid)) |
+           (symbol & Later<1>(LetterBits(block), carried_letter));
   });
+  if (!scanner.rules.seams.empty()) {
+    CutOpenSeams(scanner.rules.seams, wide_blocks, keep_words, window);
+  }
+  ListStarts(window);
 }
 
 size_t FindPair(std::string_view text, const ByteSet& first, const ByteSet& second) {
@@ -196,9 +266,9 @@ CutScanner::CutScanner(const CutRules& cut_rules) : rules(cut_rules) {
   }
 }
 
-void CutScanner::Scan(Window& window) const {
+void CutScanner::Scan(Window& window, bool keep_words) const {
   if (rules.bert) return HWY_DYNAMIC_DISPATCH(ScanBert)(*this, window);
-  HWY_DYNAMIC_DISPATCH(ScanSpaces)(*this, window);
+  HWY_DYNAMIC_DISPATCH(ScanSpaces)(*this, window, keep_words);
 }
 
 }  // namespace tokenize

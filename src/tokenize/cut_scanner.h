@@ -45,16 +45,18 @@ struct Window {
   static constexpr size_t kCapacity = 8192;
   static constexpr size_t kBlocks = kCapacity / 64 + 1;
   static constexpr size_t kSlack = 192;  // Loops read and write whole blocks.
-  static constexpr size_t kMargin = 64;  // Keys are read from the byte before their chunk.
+  static constexpr size_t kMargin = 64;  // Loops look at the bytes before a chunk.
 
   alignas(64) char margin[kMargin];
   char bytes[kCapacity + kSlack];
   size_t size = 0;
+  // Rows mostly lie end to end, so the scan fetches the next window's from here. It is never read.
+  const char* upcoming = nullptr;
 
   // Chunk i is bytes [starts[i], starts[i + 1]).
   uint16_t starts[kCapacity + kSlack];
   size_t chunks = 0;
-  uint64_t start_bits[kBlocks];
+  uint64_t start_bits[kBlocks + 1];
   uint16_t chunks_before_block[kBlocks];
 
   size_t ChunksBefore(size_t offset) const {
@@ -67,8 +69,9 @@ class CutScanner {
  public:
   explicit CutScanner(const CutRules& rules = {});
 
-  // Finds the chunks. The byte after the window's text must be set: it is looked at.
-  void Scan(Window& window) const;
+  // Finds the chunks. The byte after the window's text must be set: it is looked at. With
+  // `keep_words`, a seam is cut only between two letters, where no word can start.
+  void Scan(Window& window, bool keep_words) const;
 
   CutRules rules;
   ByteSet spaces;

@@ -21,7 +21,7 @@ class CachingEngine final : public Engine {
         window_(workspace.window),
         segments_(workspace.segments),
         scratch_(workspace.scratch),
-        encoder_(tokenizer, workspace),
+        encoder_(tokenizer, workspace, CellsOf(workspace, out)),
         out_(out),
         cached_(!rules_.cuts.empty() && request.sampling == 0),
         piece_bytes_(std::min(Window::kCapacity - 1,
@@ -47,6 +47,20 @@ class CachingEngine final : public Engine {
       segments_.push_back({.end = static_cast<uint32_t>(window_.size)});
     }
     segments_.back().ends_row = true;
+  }
+
+  void AddRows(TextColumn texts, absl::FunctionRef<bool(size_t)> add_one) override {
+    const bool in_bulk = cached_ && tokenizer_.normalized_tokens.empty();
+    for (size_t row = 0; row < texts.size();) {
+      size_t end = row + 1;
+      if (in_bulk && FitsInOnePiece(texts[row])) {
+        MakeRoomFor(texts[row]);
+        if (StagePlainRows(texts, row, end)) row = end;
+      }
+      for (; row < end; ++row) {
+        if (!add_one(row)) return;
+      }
+    }
   }
 
   void AddWords(const char* text, std::span<const uint32_t> ends) override {
@@ -75,10 +89,45 @@ class CachingEngine final : public Engine {
 
  private:
   static constexpr bool kOffsets = kHasPlace<Cell>;
-  static constexpr size_t kCacheLine = 64;
+
+  static auto& CellsOf(Workspace& workspace, Sequences& out) {
+    if constexpr (kOffsets) {
+      return workspace.placed_cells;
+    } else {
+      return out.ids;
+    }
+  }
 
   static Position PositionAt(size_t begin) {
     return begin == 0 ? Position::kStartOfRow : Position::kAfterAddedToken;
+  }
+
+  bool FitsInOnePiece(std::string_view text) const {
+    return !text.empty() && text.size() <= piece_bytes_;
+  }
+
+  // Sets `end` after the rows that fit in the window. They are checked there all at once, and taken
+  // out again if one is not UTF-8 or may have an added token.
+  bool StagePlainRows(TextColumn texts, size_t begin, size_t& end) {
+    const size_t bytes_before = window_.size;
+    const size_t segments_before = segments_.size();
+    for (end = begin; end < texts.size(); ++end) {
+      const std::string_view text = texts[end];
+      if (!FitsInOnePiece(text) || !HasRoomFor(text)) break;
+      Put(' ', text, 0).ends_row = true;
+    }
+    const std::string_view staged(window_.bytes + bytes_before, window_.size - bytes_before);
+    if (!IsValidUtf8(staged) || tokenizer_.raw_tokens.MayOccurIn(staged)) {
+      window_.size = bytes_before;
+      segments_.resize(segments_before);
+      return false;
+    }
+    const char marker = MarkerOf(Position::kStartOfRow);
+    size_t start = bytes_before;
+    for (const Segment& segment : std::span(segments_).subspan(segments_before)) {
+      window_.bytes[std::exchange(start, segment.end)] = marker;
+    }
+    return true;
   }
 
   // Text between raw added tokens, where normalized ones may be.
@@ -149,6 +198,7 @@ class CachingEngine final : public Engine {
       if (out_.ids.size() - out_.BeginOf(out_.ends.size()) > request_.enough_tokens) return;
       const size_t piece_end = CharStartAtOrBefore(row_, begin + piece_bytes_);
       const char marker = MarkerOf(position);
+      window_.upcoming = row_.data() + piece_end;
       Stage(marker, row_.substr(begin, piece_end - begin), begin);
       const size_t encoded = Flush(/*unfinished=*/true);
       if (encoded > (marker != 0)) {
@@ -196,9 +246,9 @@ class CachingEngine final : public Engine {
   }
 
   void EmitTokensOf(const Text& text, size_t begin, std::string_view raw, Position position) {
-    scratch_.model.score.for_cache = false;
     if (position != Position::kContinuation) scratch_.model.score.sum = 0;
-    TokenizeNormalized(pipeline_, text, raw, position, scratch_);
+    pipeline_.Tokenize(text, scratch_);
+    if (kOffsets) pipeline_.Trim(scratch_.model.tokens, raw, position);
     for (const Token& token : scratch_.model.tokens) Emit(token, begin);
   }
 
@@ -211,19 +261,27 @@ class CachingEngine final : public Engine {
     out_.ids.push_back(token.id);
   }
 
+  bool HasRoomFor(std::string_view text) const {
+    return window_.size + 1 + text.size() <= Window::kCapacity;
+  }
+
+  void MakeRoomFor(std::string_view text) {
+    if (HasRoomFor(text)) return;
+    window_.upcoming = text.data();
+    Flush();
+  }
+
   // `text` starts at `begin` in its row. A NUL is no marker.
   void Stage(char marker, std::string_view text, size_t begin) {
-    if (window_.size + 1 + text.size() > Window::kCapacity) {
-      // Rows mostly lie end to end, so this fetches the next window's while this one is encoded.
-      for (size_t ahead = 0; ahead < Window::kCapacity; ahead += kCacheLine) {
-        __builtin_prefetch(text.data() + ahead, /*rw=*/0, /*locality=*/2);
-      }
-      Flush();
-    }
+    MakeRoomFor(text);
+    Put(marker, text, begin);
+  }
+
+  Segment& Put(char marker, std::string_view text, size_t begin) {
     window_.bytes[window_.size] = marker;
     const size_t start = window_.size + (marker != 0);
     std::memcpy(window_.bytes + start, text.data(), text.size());
-    EndSegment(start + text.size(), begin - start);
+    return EndSegment(start + text.size(), begin - start);
   }
 
   // Member by member: a whole Segment would be built on the stack, and stall on being read back.
@@ -238,23 +296,21 @@ class CachingEngine final : public Engine {
 
   // Encodes the window and empties it. Returns how many of its bytes were encoded.
   size_t Flush(bool unfinished) {
+    const size_t before = out_.ids.size();
+    workspace_.placed_cells.clear();
     const size_t encoded = window_.size == 0 ? 0 : encoder_.Run(unfinished);
     size_t delivered = 0;
-    const size_t before = out_.ids.size();
     for (const Segment& segment : segments_) {
       if (encoded != 0) {
-        const std::span<const Cell> cells =
-            encoder_.CellsBefore(std::min<size_t>(segment.end, encoded));
-        if constexpr (kOffsets) EmitCells(cells.subspan(delivered), segment);
-        delivered = cells.size();
+        const size_t end = encoder_.CellsBefore(std::min<size_t>(segment.end, encoded));
+        if constexpr (kOffsets) {
+          EmitCells({workspace_.placed_cells.data() + delivered, end - delivered}, segment);
+        }
+        delivered = end;
       }
       if (!segment.ends_row) continue;
       out_.ends.push_back(kOffsets ? out_.ids.size() : before + delivered);
       word_ = -1;
-    }
-    if (!kOffsets && delivered != 0) {
-      out_.ids.append(
-          {reinterpret_cast<const int32_t*>(encoder_.CellsBefore(0).data()), delivered});
     }
     segments_.clear();
     window_.size = 0;

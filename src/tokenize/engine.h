@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
+#include "textmill/text_column.h"
 #include "textmill/tokenizer.h"
 #include "tokenize/sequences.h"
 #include "tokenize/workspace.h"
@@ -27,6 +28,10 @@ class Engine {
  public:
   // Adds one sequence. `text` is valid UTF-8 and is read only during the call.
   virtual void AddRow(std::string_view text, uint64_t sampling_seed) = 0;
+
+  // As AddRow() for each of many texts, which need not be valid, with no sampling. Those that are
+  // not plain, and their neighbours, go to `add_one`, which returns whether to go on.
+  virtual void AddRows(TextColumn texts, absl::FunctionRef<bool(size_t)> add_one) = 0;
 
   // As AddRow() for each of many short texts that lie end to end, with no sampling. kWordBytes more
   // must be readable after them.

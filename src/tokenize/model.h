@@ -1,4 +1,4 @@
-// The step that turns one word into tokens.
+// The step that turns words into tokens.
 #ifndef TEXTMILL_SRC_TOKENIZE_MODEL_H_
 #define TEXTMILL_SRC_TOKENIZE_MODEL_H_
 
@@ -47,11 +47,19 @@ struct Sampler {
 // whether a split still holds.
 struct RunningScore {
   float sum = 0;
-  // Encode for the cache: ignore and keep `sum`, set `exponent_limit`, and give a run of n unknown
-  // characters the id `vocabulary size + n`.
+  // Encode for the cache: ignore and keep `sum`, set each word's `exponent_limit`, and give a run
+  // of n unknown characters the id `vocabulary size + n`.
   bool for_cache = false;
-  // The split holds while the sum after it has a lower biased exponent than this.
+};
+
+// A word that waits for the model, which sets the last two fields.
+struct Word {
+  size_t begin = 0;  // In the queued text.
+  size_t end = 0;
+  bool continues = false;  // As in Text.
+  // The split holds while the running score after it has a lower biased exponent than this.
   uint8_t exponent_limit = 0;
+  size_t tokens_end = 0;
 };
 
 // What each id adds to the running score. Empty if the model has none.
@@ -61,10 +69,26 @@ struct PieceScores {
 };
 
 struct ModelScratch {
+  Buffer<char> text;
+  Buffer<Span> origins;  // Of the text, if offsets were asked for.
+  Buffer<Word> words;
   Buffer<Token> tokens;
   Buffer<uint64_t> memory;  // Each model lays out its own arrays here.
   Sampler sampler;
   RunningScore score;
+
+  std::string_view TextOf(const Word& word) const {
+    return {text.data() + word.begin, word.end - word.begin};
+  }
+  void ClearWords() {
+    text.clear();
+    origins.clear();
+    words.clear();
+  }
+  void Clear() {
+    ClearWords();
+    tokens.clear();
+  }
 
   // Makes room for arrays of `count` elements, of `bytes_each` together.
   void Prepare(size_t count, size_t bytes_each) {
@@ -83,14 +107,29 @@ class Model {
  public:
   virtual ~Model() = default;
 
-  // Appends the tokens of `word`, which is not empty, to scratch.tokens.
-  virtual void Encode(std::string_view word, ModelScratch& scratch) const = 0;
+  // Appends the tokens of scratch.words, of which none is empty, to scratch.tokens. With many words
+  // at once, a model can wait for the cache misses of all at the same time.
+  virtual void Encode(ModelScratch& scratch) const = 0;
 
   // Those of `cuts` at which a word may be cut.
   virtual CutRules RulesFor(Cuts /*cuts*/) const { return {}; }
+  virtual Seams OpenSeams() const { return {}; }
   virtual PieceScores running_scores() const { return {}; }
   // The highest value of the sampling option; 0 if the model cannot sample.
   virtual double most_sampling() const { return 0; }
+};
+
+class WordByWordModel : public Model {
+ public:
+  void Encode(ModelScratch& scratch) const final {
+    for (Word& word : scratch.words) {
+      EncodeWord(word, scratch);
+      word.tokens_end = scratch.tokens.size();
+    }
+  }
+
+ private:
+  virtual void EncodeWord(Word& word, ModelScratch& scratch) const = 0;
 };
 
 // A model borrows its vocabulary.

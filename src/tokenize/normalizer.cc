@@ -62,6 +62,8 @@ class Prepend final : public Normalizer {
     return writer.Finish();
   }
 
+  bool bears_seam_cuts() const override { return true; }
+
  private:
   std::string prefix_;
 };
@@ -96,6 +98,8 @@ class Replace final : public Normalizer {
     for (const char symbol : matched) cuts.Set(symbol, false);
     return cuts;
   }
+
+  bool bears_seam_cuts() const override { return pattern_->alphabet() == " "; }
 
  private:
   PatternPtr pattern_;

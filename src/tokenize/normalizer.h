@@ -44,6 +44,7 @@ class Normalizer {
   virtual Text Apply(const Text& text, TextWriter& writer, NormalizerScratch& scratch) const = 0;
 
   virtual Cuts safe_cuts() const { return Cuts::All(); }
+  virtual bool bears_seam_cuts() const { return false; }
   Traits trigger() const { return trigger_; }
   Reach reach() const { return reach_; }
 

@@ -29,6 +29,8 @@ class Pattern {
   virtual Cuts safe_cuts() const { return {}; }
   // Those of them at which a match, or the gap between two, always starts.
   virtual Cuts starting_cuts() const { return {}; }
+  // Whether a seam cut at most parts a match in two.
+  virtual bool bears_seam_cuts() const { return false; }
   // The bytes that matches are made of, if they are few.
   virtual std::string_view alphabet() const { return {}; }
   // Text with none of these traits has no match.

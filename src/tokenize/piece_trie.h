@@ -2,6 +2,7 @@
 #define TEXTMILL_SRC_TOKENIZE_PIECE_TRIE_H_
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -27,7 +28,7 @@ class PieceTrie {
   };
 
   struct Prefix {
-    size_t length = 0;
+    uint32_t length = 0;
     int32_t id = kNoPiece;
   };
 
@@ -47,19 +48,47 @@ class PieceTrie {
 
   int32_t IdAt(uint32_t node) const { return nodes_[node].id; }
 
-  // The longest piece that `text`, which is valid UTF-8, starts with.
+  // A search for the longest piece that a text starts with. It is a step ahead of what it knows:
+  // `node` is where the character before `at` leads, if `parent` is its parent.
+  struct Walk {
+    const char* begin;
+    const char* end;
+    const char* at;
+    uint32_t node;
+    Prefix longest;
+    uint32_t parent;
+  };
+
+  // The text must be valid UTF-8, and not empty.
+  [[gnu::always_inline]] void Start(const char* begin, const char* end, Walk& walk) const {
+    walk.begin = begin;
+    walk.end = end;
+    walk.longest = {};
+    StepAhead(kRoot, begin, walk);
+  }
+
+  // Returns whether to go on. Nothing here waits for memory or branches on the trie, so many walks
+  // in turn go at full speed.
+  [[gnu::always_inline]] bool Advance(Walk& walk) const {
+    const Node& node = nodes_[walk.node];
+    const size_t length = walk.at - walk.begin;
+    const bool found = node.parent == walk.parent;
+    const bool more = walk.at != walk.end;
+    const int64_t no_piece = (node.id >> 31) | (int32_t{found} - 1);
+    const auto piece = std::bit_cast<uint64_t>(Prefix{static_cast<uint32_t>(length), node.id});
+    walk.longest = std::bit_cast<Prefix>(piece ^ ((piece ^ std::bit_cast<uint64_t>(walk.longest)) &
+                                                  static_cast<uint64_t>(no_piece)));
+    // At the end, the first character stands in for the next.
+    StepAhead(walk.node, walk.begin + (length & -size_t{more}), walk);
+    return found & more;
+  }
+
   Prefix Longest(std::string_view text) const {
-    const char* end = text.data();
-    int32_t id = kNoPiece;
-    uint32_t node = kRoot;
-    for (const char* at = end; at < text.data() + text.size();) {
-      if (!Step(node, CodeOf(DecodeUtf8(at)))) break;
-      // Without a branch, which could not be predicted.
-      const ptrdiff_t no_piece = IdAt(node) >> 31;
-      end = at + ((end - at) & no_piece);
-      id = (id & static_cast<int32_t>(no_piece)) | (IdAt(node) & ~static_cast<int32_t>(no_piece));
+    if (text.empty()) return {};
+    Walk walk;
+    for (Start(text.data(), text.data() + text.size(), walk); Advance(walk);) {
     }
-    return {static_cast<size_t>(end - text.data()), id};
+    return walk.longest;
   }
 
  private:
@@ -70,6 +99,14 @@ class PieceTrie {
     uint32_t parent = ~uint32_t{0};
     int32_t id = kNoPiece;
   };
+
+  [[gnu::always_inline]] void StepAhead(uint32_t from, const char* at, Walk& walk) const {
+    const char32_t c = DecodeUtf8(at);
+    walk.at = at;
+    walk.parent = from;
+    walk.node = nodes_[from].base + CodeOf(c);
+    __builtin_prefetch(&nodes_[walk.node]);
+  }
 
   std::vector<uint32_t> codes_;
   Buffer<Node> nodes_;

@@ -31,6 +31,26 @@ const Span* OriginsOf(std::string_view raw, Buffer<Span>& origins) {
   return origins.data();
 }
 
+// The words' tokens start at `first`.
+void GiveEachWordAToken(size_t first, ModelScratch& scratch) {
+  const auto begin_of = [&](size_t word) {
+    return word == 0 ? first : scratch.words[word - 1].tokens_end;
+  };
+  size_t added = 0;
+  for (size_t word = 0; word < scratch.words.size(); ++word) {
+    added += begin_of(word) == scratch.words[word].tokens_end;
+  }
+  scratch.tokens.resize(scratch.tokens.size() + added);
+  Token* const tokens = scratch.tokens.data();
+  for (size_t word = scratch.words.size(); added != 0;) {
+    const size_t begin = begin_of(--word);
+    const size_t end = scratch.words[word].tokens_end;
+    scratch.words[word].tokens_end += added;
+    std::copy_backward(tokens + begin, tokens + end, tokens + end + added);
+    if (begin == end) tokens[end + --added] = {Token::kNothing, {}};
+  }
+}
+
 bool IsSpaceInToken(char32_t c) { return c == CharacterOfByte(' ') || (TraitsOf(c) & kSpace); }
 
 }  // namespace
@@ -57,30 +77,63 @@ Pipeline::Normalized Pipeline::Normalize(std::string_view raw, Position position
 }
 
 void Pipeline::Tokenize(const Text& text, Scratch& scratch) const {
-  if (!text.empty()) SplitFrom(0, text, scratch);
+  constexpr size_t kWordsAtOnce = 64;
+  scratch.model.Clear();
+  scratch.model.score.for_cache = false;
+  if (!text.empty()) SplitFrom(0, text, kWordsAtOnce, scratch);
+  EncodeQueued(scratch);
 }
 
-void Pipeline::SplitFrom(size_t step, Text text, Scratch& scratch) const {
+void Pipeline::QueueWords(const Text& text, Scratch& scratch) const {
+  if (!text.empty()) SplitFrom(0, text, SIZE_MAX, scratch);
+}
+
+void Pipeline::SplitFrom(size_t step, Text text, size_t most_words, Scratch& scratch) const {
   while (step < pre_tokenizers.size() && !Triggers(pre_tokenizers[step]->trigger(), text)) ++step;
-  if (step == pre_tokenizers.size()) return EncodeWord(text, scratch.model);
-  pre_tokenizers[step]->Split(text, scratch.writers[step],
-                              [&](const Text& part) { SplitFrom(step + 1, part, scratch); });
+  if (step < pre_tokenizers.size()) {
+    return pre_tokenizers[step]->Split(text, scratch.writers[step], [&](const Text& part) {
+      SplitFrom(step + 1, part, most_words, scratch);
+    });
+  }
+  ModelScratch& queue = scratch.model;
+  if (queue.words.size() == most_words) {
+    EncodeQueued(scratch);
+    queue.ClearWords();
+  }
+  queue.words.push_back({queue.text.size(), queue.text.size() + text.size(), text.continues});
+  queue.text.append(text.bytes);
+  if (text.origins != nullptr) queue.origins.append({text.origins, text.size()});
 }
 
-void Pipeline::EncodeWord(const Text& word, ModelScratch& scratch) const {
-  const size_t first = scratch.tokens.size();
-  model->Encode(word.bytes, scratch);
-  if (word.origins == nullptr) return;
-  if (scratch.tokens.size() == first) scratch.tokens.push_back({Token::kNothing, {}});
-  scratch.tokens[first].starts_word = !word.continues;
-  for (Token& token : std::span(scratch.tokens).subspan(first)) {
-    const auto [begin, end] = token.span;
-    if (words_start_at_marks && word.bytes.substr(begin, end - begin).starts_with(kSpaceMark)) {
-      token.starts_word = true;
+void Pipeline::EncodeQueued(Scratch& scratch) const {
+  const size_t first = scratch.model.tokens.size();
+  model->Encode(scratch.model);
+  if (!scratch.model.origins.empty()) PlaceTokens(first, scratch.model);
+}
+
+void Pipeline::PlaceTokens(size_t first, ModelScratch& scratch) const {
+  GiveEachWordAToken(first, scratch);
+  for (const Word& word : scratch.words) {
+    const std::string_view text = scratch.TextOf(word);
+    const Span* const origins = &scratch.origins[word.begin];
+    scratch.tokens[first].starts_word = !word.continues;
+    for (; first < word.tokens_end; ++first) {
+      Token& token = scratch.tokens[first];
+      const auto [begin, end] = token.span;
+      if (words_start_at_marks && text.substr(begin, end - begin).starts_with(kSpaceMark)) {
+        token.starts_word = true;
+      }
+      token.span.begin = begin < text.size() ? origins[begin].begin : origins[begin - 1].end;
+      token.span.end = std::max(token.span.begin, end == begin ? 0 : origins[end - 1].end);
     }
-    token.span.begin =
-        begin < word.size() ? word.origins[begin].begin : word.origins[begin - 1].end;
-    token.span.end = std::max(token.span.begin, end == begin ? 0 : word.origins[end - 1].end);
+  }
+}
+
+void Pipeline::Trim(std::span<Token> tokens, std::string_view raw, Position position) const {
+  if (!trim_offsets) return;
+  for (Token& token : tokens) {
+    token.span = Trimmed(token.span, vocabulary->TextOf(token.id).value_or(""), raw,
+                         position == Position::kStartOfRow);
   }
 }
 
@@ -132,7 +185,13 @@ CutRules Pipeline::FindCutRules() const {
     rules.cuts.Set('\n', rules.cuts.Has(' ') && normalizer_cuts.Has('\n'));
   }
   if (!rules.cuts.Has(' ')) return {};
+  if (BearsSeamCuts()) rules.seams = model->OpenSeams();
   return rules;
+}
+
+bool Pipeline::BearsSeamCuts() const {
+  return std::ranges::all_of(normalizers, &Normalizer::bears_seam_cuts) &&
+         std::ranges::all_of(pre_tokenizers, &PreTokenizer::bears_seam_cuts);
 }
 
 }  // namespace textmill::tokenize

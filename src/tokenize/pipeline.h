@@ -53,8 +53,15 @@ struct Pipeline {
   Normalized Normalize(std::string_view raw, Position position, bool offsets,
                        Scratch& scratch) const;
 
-  // Appends to scratch.model.tokens. Their spans and words are set only if `text` has origins.
+  // Sets scratch.model.tokens. Their spans and words are set only if `text` has origins.
   void Tokenize(const Text& text, Scratch& scratch) const;
+
+  // Tokenize() in two steps, so that the words of many texts can be encoded together.
+  void QueueWords(const Text& text, Scratch& scratch) const;
+  void EncodeQueued(Scratch& scratch) const;
+
+  // Trims the spans of the tokens of `raw`, if this tokenizer does.
+  void Trim(std::span<Token> tokens, std::string_view raw, Position position) const;
 
   // `span` of `raw` without the spaces at the ends of `token`, if offsets are trimmed.
   Span Trimmed(Span span, std::string_view token, std::string_view raw, bool starts_row) const;
@@ -62,8 +69,9 @@ struct Pipeline {
   CutRules FindCutRules() const;
 
  private:
-  void SplitFrom(size_t step, Text text, Scratch& scratch) const;
-  void EncodeWord(const Text& word, ModelScratch& scratch) const;
+  void SplitFrom(size_t step, Text text, size_t most_words, Scratch& scratch) const;
+  void PlaceTokens(size_t first, ModelScratch& scratch) const;
+  bool BearsSeamCuts() const;
 };
 
 }  // namespace textmill::tokenize

@@ -15,12 +15,13 @@ class Splitter final : public PreTokenizer {
 
   void Split(const Text& text, TextWriter&, Next next) const override {
     Match match = pattern_->Find(text.bytes, 0);
-    const bool starts_with_match = match.begin == 0;
+    // A continuation that starts with a letter comes after a seam, and after a letter.
+    const bool starts_word = match.begin == 0 && !(text.continues && StartsWithLetter(text));
     size_t part_begin = 0;
     bool after_delimiter = false;
     const auto end_part = [&](size_t end) {
       Text part = text.Slice(std::exchange(part_begin, end), end);
-      part.continues &= !starts_with_match;
+      part.continues &= !starts_word;
       if (!after_delimiter || delimiters_ != Delimiters::kRemoved) next(part);
     };
     const auto start_run = [&](size_t begin, bool delimiter) {
@@ -53,7 +54,16 @@ class Splitter final : public PreTokenizer {
     verdicts.maybe_between_words |= pattern_->trigger() != kSpace;
   }
 
+  bool bears_seam_cuts() const override {
+    return pattern_->bears_seam_cuts() && delimiters_ == Delimiters::kIsolated && !invert_;
+  }
+
  private:
+  static bool StartsWithLetter(const Text& text) {
+    const char* cursor = text.begin();
+    return IsLetter(NextTraits(cursor));
+  }
+
   // Whether two runs in a row, each a delimiter or not, are one part.
   bool Joins(bool left, bool right) const {
     switch (delimiters_) {
@@ -116,6 +126,9 @@ class MarkSpaces final : public PreTokenizer {
       verdicts.undecided = verdicts.undecided - space;
     }
   }
+
+  // Unless it splits, for a mark in the text would start a word.
+  bool bears_seam_cuts() const override { return !split_; }
 
  private:
   std::string mark_;

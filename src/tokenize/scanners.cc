@@ -154,6 +154,7 @@ class Gpt2 final : public Pattern {
   }
   Cuts safe_cuts() const override { return Cuts::All(); }
   Cuts starting_cuts() const override { return safe_cuts(); }
+  bool bears_seam_cuts() const override { return true; }
 };
 
 // Llama 3 has \p{N}{1,3} between these two, and Qwen \p{N}.

@@ -78,30 +78,31 @@ absl::Status SideEncoder::Encode(const InputSide& side, size_t begin, size_t end
   const TextColumn texts = side.cleaned ? side.cleaned->Texts() : side.raw;
   const Request request{options.offsets, options.split_special_tokens, enough_tokens,
                         options.sampling};
+  const size_t texts_before = side.FirstText(begin);
   absl::Status status;
   RunEngine(encoder_.tokenizer().impl(), request, workspace_, out, [&](Engine& engine) {
-    for (size_t row = begin; row < end; ++row) {
-      const size_t first = side.FirstText(row);
-      for (size_t index = first; index < side.FirstText(row + 1); ++index) {
-        const std::string_view text = texts[index];
-        const uint64_t seed = options.sampling > 0 ? SamplingSeed(side, row, index - first) : 0;
-        const bool fits = text.size() <= EncodeInput::kLongestText;
-        if (fits && (side.cleaned || IsValidUtf8(text))) [[likely]] {
-          engine.AddRow(text, seed);
-        } else if (fits && options.invalid_utf8 == InvalidUtf8::kReplace) {
-          engine.AddRow(ReplaceInvalidUtf8(text), seed);
-          repaired[row - begin] = 1;
-        } else {
-          status = Refusal(text, side, row, index - first);
-          return;
-        }
+    size_t row = begin;
+    engine.AddRows(texts.Slice(texts_before, side.FirstText(end)), [&](size_t index) {
+      index += texts_before;
+      while (side.FirstText(row + 1) <= index) ++row;
+      const size_t word = index - side.FirstText(row);
+      const std::string_view text = texts[index];
+      const uint64_t seed = options.sampling > 0 ? SamplingSeed(side, row, word) : 0;
+      const bool fits = text.size() <= EncodeInput::kLongestText;
+      if (fits && (side.cleaned || IsValidUtf8(text))) {
+        engine.AddRow(text, seed);
+      } else if (fits && options.invalid_utf8 == InvalidUtf8::kReplace) {
+        engine.AddRow(ReplaceInvalidUtf8(text), seed);
+        repaired[row - begin] = 1;
+      } else {
+        status = Refusal(text, side, row, word);
       }
-    }
+      return status.ok();
+    });
   });
   TEXTMILL_RETURN_IF_ERROR(status);
   if (!options.offsets && side.word_splits.empty()) return status;
 
-  const size_t texts_before = side.FirstText(begin);
   Buffer<uint32_t> table;
   Buffer<size_t> row_ends;
   for (size_t row = begin; row < end; ++row) {

@@ -34,7 +34,7 @@ struct Node {
 // How the scores of a path are summed.
 enum class Sum { kDouble, kDoubleWithMargin, kFloat };
 
-class Unigram final : public Model {
+class Unigram final : public WordByWordModel {
  public:
   Unigram(const Vocabulary& vocabulary, std::vector<double> scores,
           std::span<const PieceKind> kinds, Unknowns unknowns)
@@ -53,7 +53,8 @@ class Unigram final : public Model {
     scores_.insert(scores_.begin(), kImpossible);
   }
 
-  void Encode(std::string_view word, ModelScratch& scratch) const override {
+  void EncodeWord(Word& queued, ModelScratch& scratch) const override {
+    const std::string_view word = scratch.TextOf(queued);
     scratch.Prepare(word.size() + 1, sizeof(Node));
     Node* const first = scratch.Take<Node>(word.size() + 1);
     Node* last = first;
@@ -76,7 +77,7 @@ class Unigram final : public Model {
       FindBestPath<Sum::kDouble>(nodes, 0);
     } else if (scratch.score.for_cache) {
       FindBestPath<Sum::kDoubleWithMargin>(nodes, 0);
-      scratch.score.exponent_limit = ExponentLimit(nodes);
+      queued.exponent_limit = ExponentLimit(nodes);
     } else {
       FindBestPath<Sum::kFloat>(nodes, scratch.score.sum);
       scratch.score.sum = static_cast<float>(last->score);

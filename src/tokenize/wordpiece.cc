@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "tokenize/model.h"
 #include "tokenize/piece_trie.h"
@@ -24,28 +26,75 @@ class WordPiece final : public Model {
         unk_id_(unk_id),
         longest_word_(longest_word) {}
 
-  void Encode(std::string_view word, ModelScratch& scratch) const override {
-    const size_t before = scratch.tokens.size();
-    if (!IsTooLong(word) && Cover(word, scratch.tokens)) return;
-    scratch.tokens.resize(before);
-    scratch.tokens.push_back({unk_id_, {0, static_cast<uint32_t>(word.size())}});
+  void Encode(ModelScratch& scratch) const override {
+    const std::span<Word> words = scratch.words;
+    scratch.Prepare(scratch.text.size(), sizeof(Piece));
+    Piece* const pieces = reinterpret_cast<Piece*>(scratch.Take<uint64_t>(scratch.text.size()));
+    for (size_t first = 0; first < words.size(); first += kWordsAtOnce) {
+      FindPieces(words.subspan(first, std::min(kWordsAtOnce, words.size() - first)), scratch,
+                 pieces);
+    }
+    for (Word& word : words) {
+      AppendTokens(pieces + word.begin, word.end - word.begin, scratch.tokens);
+      word.tokens_end = scratch.tokens.size();
+    }
   }
 
  private:
+  static constexpr size_t kWordsAtOnce = 64;
+
+  using Piece = PieceTrie::Prefix;  // Kept at the offset where it starts.
+
   bool IsTooLong(std::string_view word) const {
     return word.size() > longest_word_ &&
            word.size() - std::ranges::count_if(word, IsContinuationByte) > longest_word_;
   }
 
-  bool Cover(std::string_view word, Buffer<Token>& tokens) const {
-    const PieceTrie* trie = &starts_;
-    for (uint32_t offset = 0; offset < word.size(); trie = &continuations_) {
-      const PieceTrie::Prefix piece = trie->Longest(word.substr(offset));
-      if (piece.length == 0) return false;
-      tokens.push_back({piece.id, {offset, static_cast<uint32_t>(offset + piece.length)}});
-      offset += piece.length;
+  // The first pieces of all the words, then the second ones, and so on.
+  void FindPieces(std::span<const Word> words, const ModelScratch& scratch, Piece* pieces) const {
+    const char* const text = scratch.text.data();
+    PieceTrie::Walk walks[kWordsAtOnce];
+    size_t count = 0;
+    for (const Word& word : words) {
+      pieces[word.begin].id = PieceTrie::kNoPiece;
+      if (IsTooLong(scratch.TextOf(word))) continue;
+      starts_.Start(text + word.begin, text + word.end, walks[count++]);
     }
-    return true;
+    for (const PieceTrie* trie = &starts_; count != 0; trie = &continuations_) {
+      WalkInStep(*trie, {walks, count});
+      uint64_t unfinished = 0;
+      for (size_t i = 0; i < count; ++i) {
+        PieceTrie::Walk& walk = walks[i];
+        pieces[walk.begin - text] = walk.longest;
+        walk.begin += walk.longest.length;
+        unfinished |= static_cast<uint64_t>((walk.longest.length != 0) & (walk.begin != walk.end))
+                      << i;
+      }
+      for (count = 0; unfinished != 0; unfinished &= unfinished - 1) {
+        const PieceTrie::Walk& walk = walks[std::countr_zero(unfinished)];
+        continuations_.Start(walk.begin, walk.end, walks[count++]);
+      }
+    }
+  }
+
+  static void WalkInStep(const PieceTrie& trie, std::span<PieceTrie::Walk> walks) {
+    // Bits, since a list's stores would wait for the trie, and the next loads for those.
+    for (uint64_t going = ~uint64_t{0} >> (64 - walks.size()); going != 0;) {
+      for (uint64_t left = std::exchange(going, 0); left != 0; left &= left - 1) {
+        going |= left & -left & -uint64_t{trie.Advance(walks[std::countr_zero(left)])};
+      }
+    }
+  }
+
+  void AppendTokens(const Piece* pieces, uint32_t size, Buffer<Token>& tokens) const {
+    const size_t before = tokens.size();
+    for (uint32_t offset = 0; offset < size; offset += pieces[offset].length) {
+      if (pieces[offset].id == PieceTrie::kNoPiece) {
+        tokens.resize(before);
+        return tokens.push_back({unk_id_, {0, size}});
+      }
+      tokens.push_back({pieces[offset].id, {offset, offset + pieces[offset].length}});
+    }
   }
 
   PieceTrie starts_;

@@ -23,9 +23,12 @@ Workspace::Workspace(int bucket_bits) : bucket_bits_(bucket_bits) {
 void Workspace::Reserve() {
   constexpr size_t kQuery = 1024;
   segments.reserve(kQuery / 8);
-  cells<uint32_t>().reserve(kQuery * 8);
-  sequences.ids.reserve(kQuery * 2);
+  new_chunks.reserve(kQuery / 2);
+  new_cells<uint32_t>().reserve(kQuery * 2);
+  sequences.ids.reserve(kQuery * 8);
   sequences.ends.reserve(1);
+  scratch.model.text.reserve(kQuery * 4);
+  scratch.model.words.reserve(kQuery / 2);
   scratch.model.tokens.reserve(kQuery);
   scratch.model.memory.reserve(kQuery * 4);
   scratch.normalizer.characters.reserve(kQuery);

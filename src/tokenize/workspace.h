@@ -26,8 +26,16 @@ struct Segment {
   bool ends_row;
 };
 
+// A chunk whose words wait for the model.
+struct NewChunk {
+  uint32_t index;  // Among the unfound.
+  uint32_t words_end;
+};
+
 class Workspace {
  public:
+  static constexpr size_t kLatestNewChunks = 512;
+
   explicit Workspace(int bucket_bits);
 
   // The cache for offsets is made when first needed.
@@ -37,15 +45,18 @@ class Workspace {
     return cache ? *cache : cache.emplace(bucket_bits_);
   }
   template <class Cell>
-  Buffer<Cell>& cells() {
-    return std::get<Buffer<Cell>>(cells_);
+  Buffer<Cell>& new_cells() {
+    return std::get<Buffer<Cell>>(new_cells_);
   }
 
   // Gives back the memory that an unusually long text took.
   void Shrink();
 
   Window window{};
-  KeyGroup group{};
+  Probes probes;
+  Buffer<NewChunk> new_chunks;
+  uint16_t latest_new_chunk[kLatestNewChunks] = {};  // By hash, its index among the unfound.
+  Buffer<uint64_t> placed_cells;
   uint32_t cells_before_chunk[Window::kCapacity + 1];
   Buffer<Segment> segments;
   Scratch scratch;
@@ -57,7 +68,7 @@ class Workspace {
 
   int bucket_bits_;
   std::tuple<std::optional<ChunkCache<uint32_t>>, std::optional<ChunkCache<uint64_t>>> caches_;
-  std::tuple<Buffer<uint32_t>, Buffer<uint64_t>> cells_;
+  std::tuple<Buffer<uint32_t>, Buffer<uint64_t>> new_cells_;
 };
 
 // Takes no lock, so a forked child can always use it. It holds a large cache for each core at

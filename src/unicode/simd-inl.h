@@ -34,13 +34,16 @@ HWY_INLINE void StoreBytes(Bytes bytes, char* at) {
 }
 
 // Bit i is lane i of `mask`.
-HWY_INLINE uint64_t BitsOf(ByteMask mask) {
+template <class Tag>
+HWY_INLINE uint64_t BitsOf(Tag tag, hn::Mask<Tag> mask) {
   uint8_t bytes[8] = {};
-  hn::StoreMaskBits(ByteTag(), mask, bytes);
+  hn::StoreMaskBits(tag, mask, bytes);
   uint64_t bits = 0;
-  std::memcpy(&bits, bytes, HWY_MAX(size_t{1}, hn::Lanes(ByteTag()) / 8));
+  std::memcpy(&bits, bytes, HWY_MAX(size_t{1}, hn::Lanes(tag) / 8));
   return bits;
 }
+
+HWY_INLINE uint64_t BitsOf(ByteMask mask) { return BitsOf(ByteTag(), mask); }
 
 HWY_INLINE ByteMask Is(Bytes bytes, uint8_t value) {
   return hn::Eq(bytes, hn::Set(ByteTag(), value));
