@@ -10,6 +10,19 @@
 using namespace textmill;
 using namespace textmill::capi;
 
+#ifndef DLPACK_MAJOR_VERSION
+// Debian 12's header is older than this struct, whose layout the standard fixes.
+struct DLManagedTensorVersioned {
+  struct {
+    uint32_t major, minor;
+  } version;
+  void* manager_ctx;
+  void (*deleter)(DLManagedTensorVersioned*);
+  uint64_t flags;
+  DLTensor dl_tensor;
+};
+#endif
+
 // A batch, with its description in C's terms.
 struct textmill_batch {
   explicit textmill_batch(Batch batch) : value(std::move(batch)) {
@@ -66,11 +79,32 @@ DLDataType DlpackType(DType dtype) {
   return {kCodes[static_cast<size_t>(dtype)], static_cast<uint8_t>(8 * SizeOf(dtype)), 1};
 }
 
-struct DlpackExport {
-  Field field;
-  std::array<int64_t, Field::kMaxRank> strides;
-  DLManagedTensor managed;
-};
+// `Managed` is either of DLPack's two structs.
+template <class Managed>
+absl::StatusOr<Managed*> ToDlpack(const textmill_batch* batch, textmill_text name) {
+  struct Export {
+    Field field;
+    std::array<int64_t, Field::kMaxRank> strides;
+    Managed managed;
+  };
+  TEXTMILL_ASSIGN_OR_RETURN(const size_t index, FieldIndex(batch, name));
+  auto* held = new Export{batch->value.fields()[index]};
+  Field& field = held->field;
+  int64_t stride = 1;
+  for (size_t axis = field.rank; axis-- > 0; stride *= field.shape[axis]) {
+    held->strides[axis] = stride;
+  }
+  held->managed.dl_tensor = {.data = field.size() == 0 ? nullptr : field.data.get(),
+                             .device = {kDLCPU, 0},
+                             .ndim = static_cast<int>(field.rank),
+                             .dtype = DlpackType(field.dtype),
+                             .shape = field.shape.data(),
+                             .strides = held->strides.data()};
+  held->managed.manager_ctx = held;
+  held->managed.deleter = [](Managed* self) { delete static_cast<Export*>(self->manager_ctx); };
+  if constexpr (requires { held->managed.version; }) held->managed.version = {1, 0};
+  return &held->managed;
+}
 
 struct ArrowExport {
   std::shared_ptr<void> splits;
@@ -117,28 +151,15 @@ textmill_status textmill_batch_counter(const textmill_batch* batch, textmill_tex
   });
 }
 
+textmill_status textmill_batch_to_dlpack_versioned(const textmill_batch* batch, textmill_text name,
+                                                   DLManagedTensorVersioned** out,
+                                                   textmill_error* error) {
+  return Give(out, error, [&] { return ToDlpack<DLManagedTensorVersioned>(batch, name); });
+}
+
 textmill_status textmill_batch_to_dlpack(const textmill_batch* batch, textmill_text name,
                                          DLManagedTensor** out, textmill_error* error) {
-  return Give(out, error, [&]() -> absl::StatusOr<DLManagedTensor*> {
-    TEXTMILL_ASSIGN_OR_RETURN(const size_t index, FieldIndex(batch, name));
-    auto* held = new DlpackExport{batch->value.fields()[index]};
-    Field& field = held->field;
-    int64_t stride = 1;
-    for (size_t axis = field.rank; axis-- > 0; stride *= field.shape[axis]) {
-      held->strides[axis] = stride;
-    }
-    held->managed.dl_tensor = {.data = field.data.get(),
-                               .device = {kDLCPU, 0},
-                               .ndim = static_cast<int>(field.rank),
-                               .dtype = DlpackType(field.dtype),
-                               .shape = field.shape.data(),
-                               .strides = held->strides.data()};
-    held->managed.manager_ctx = held;
-    held->managed.deleter = [](DLManagedTensor* managed) {
-      delete static_cast<DlpackExport*>(managed->manager_ctx);
-    };
-    return &held->managed;
-  });
+  return Give(out, error, [&] { return ToDlpack<DLManagedTensor>(batch, name); });
 }
 
 textmill_status textmill_batch_to_arrow(const textmill_batch* batch, textmill_text name,

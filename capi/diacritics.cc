@@ -3,6 +3,7 @@
 #include "batch.h"
 #include "boundary.h"
 #include "handles.h"
+#include "tensor.h"
 #include "textmill/diacritics_c.h"
 #include "textmill/diacritics_loader.h"
 #include "textmill/diacritics_score.h"
@@ -14,21 +15,6 @@ using namespace textmill::capi;
 struct textmill_diacritics_encoder {
   diacritics::Encoder value;
 };
-
-namespace {
-
-absl::StatusOr<diacritics::TensorView> CheckTensor(const textmill_tensor& tensor,
-                                                   std::string_view argument) {
-  if (tensor.data == nullptr && tensor.size != 0) return Missing(Concat(argument, "->data"));
-  TEXTMILL_ASSIGN_OR_RETURN(const std::span shape,
-                            CheckedSpan(tensor.shape, tensor.rank, Concat(argument, "->shape")));
-  if (tensor.dtype < TEXTMILL_UINT8 || tensor.dtype > TEXTMILL_INT16) {
-    return InvalidArgument(argument, "->dtype is not a type of numbers");
-  }
-  return diacritics::TensorView{tensor.data, tensor.size, static_cast<DType>(tensor.dtype), shape};
-}
-
-}  // namespace
 
 textmill_status textmill_diacritics_strip(const textmill_texts* lines, textmill_batch** out,
                                           textmill_error* error) {
@@ -89,11 +75,10 @@ textmill_status textmill_diacritics_restore(const textmill_diacritics_encoder* e
   const StreamReleaser releaser(lines);
   return GiveBatch(out, error, [&]() -> MaybeBatch {
     TEXTMILL_REQUIRE(encoder);
-    TEXTMILL_REQUIRE(predictions);
-    diacritics::Predictions given;
-    TEXTMILL_ASSIGN_OR_RETURN(given.values, CheckTensor(*predictions, "predictions"));
+    TEXTMILL_ASSIGN_OR_RETURN(Tensor values, CheckTensor(predictions, "predictions"));
+    diacritics::Predictions given{std::move(values)};
     if (mask != nullptr) {
-      TEXTMILL_ASSIGN_OR_RETURN(given.mask, CheckTensor(*mask, "mask"));
+      TEXTMILL_ASSIGN_OR_RETURN(given.mask, CheckTensor(mask, "mask"));
     }
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::RestoreOptions>(options));
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));

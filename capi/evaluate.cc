@@ -6,6 +6,7 @@
 #include "batch.h"
 #include "boundary.h"
 #include "handles.h"
+#include "tensor.h"
 #include "textmill/evaluate_c.h"
 
 using namespace textmill;
@@ -16,30 +17,6 @@ struct textmill_logits {
 };
 
 namespace {
-
-template <class T>
-absl::StatusOr<Tensor> BorrowAs(const textmill_tensor& tensor) {
-  TEXTMILL_ASSIGN_OR_RETURN(const std::span values, CheckedSpan(static_cast<const T*>(tensor.data),
-                                                                tensor.size, "a tensor's data"));
-  TEXTMILL_ASSIGN_OR_RETURN(const std::span shape,
-                            CheckedSpan(tensor.shape, tensor.rank, "a tensor's shape"));
-  return Tensor(values, {shape.begin(), shape.end()});
-}
-
-absl::StatusOr<Tensor> Borrow(const textmill_tensor& tensor) {
-  switch (tensor.dtype) {
-    case TEXTMILL_INT32:
-      return BorrowAs<int32_t>(tensor);
-    case TEXTMILL_INT64:
-      return BorrowAs<int64_t>(tensor);
-    case TEXTMILL_FLOAT32:
-      return BorrowAs<float>(tensor);
-    case TEXTMILL_FLOAT64:
-      return BorrowAs<double>(tensor);
-    default:
-      return InvalidArgument("a tensor must hold int32, int64, float32 or float64");
-  }
-}
 
 absl::StatusOr<std::string> JsonOf(const absl::StatusOr<Evaluation>& evaluation) {
   if (!evaluation.ok()) return evaluation.status();
@@ -70,8 +47,7 @@ textmill_status textmill_logits_set(textmill_logits* logits, const textmill_tens
                                     textmill_error* error) {
   return Guard(error, [&]() -> absl::Status {
     TEXTMILL_REQUIRE(logits);
-    TEXTMILL_REQUIRE(values);
-    TEXTMILL_ASSIGN_OR_RETURN(const Tensor borrowed, Borrow(*values));
+    TEXTMILL_ASSIGN_OR_RETURN(const Tensor borrowed, CheckTensor(values, "values"));
     const auto copy = [&](auto numbers) {
       return Tensor(std::vector(numbers.begin(), numbers.end()), borrowed.shape());
     };
@@ -101,11 +77,9 @@ textmill_status textmill_evaluate(const textmill_model* model, const textmill_lo
 textmill_status textmill_score(const textmill_tensor* labels, const textmill_tensor* predictions,
                                textmill_text options, textmill_string* out, textmill_error* error) {
   return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
-    TEXTMILL_REQUIRE(labels);
-    TEXTMILL_REQUIRE(predictions);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<EvaluateOptions>(options));
-    TEXTMILL_ASSIGN_OR_RETURN(const Tensor truth, Borrow(*labels));
-    TEXTMILL_ASSIGN_OR_RETURN(const Tensor predicted, Borrow(*predictions));
+    TEXTMILL_ASSIGN_OR_RETURN(const Tensor truth, CheckTensor(labels, "labels"));
+    TEXTMILL_ASSIGN_OR_RETURN(const Tensor predicted, CheckTensor(predictions, "predictions"));
     return JsonOf(Score(truth, predicted, parsed));
   });
 }

@@ -149,8 +149,17 @@ func (b *Batch) Texts(name string) ([]string, error) {
 	})
 }
 
-// DLPack gives a field as a DLManagedTensor that shares its memory and may outlive the batch. Its
-// own deleter releases it.
+// DLPackVersioned gives a field as a DLManagedTensorVersioned that shares its memory and may outlive
+// the batch. Its own deleter releases it.
+func (b *Batch) DLPackVersioned(name string) (unsafe.Pointer, error) {
+	var tensor *C.struct_DLManagedTensorVersioned
+	err := call{Uses: uses(b.handle)}.do(func(a arguments) status {
+		return C.textmill_batch_to_dlpack_versioned(b.c(), text(name), &tensor, a.err)
+	})
+	return unsafe.Pointer(tensor), err
+}
+
+// DLPack gives the same as a DLManagedTensor, the struct that DLPack had before 1.0.
 func (b *Batch) DLPack(name string) (unsafe.Pointer, error) {
 	var tensor *C.struct_DLManagedTensor
 	err := call{Uses: uses(b.handle)}.do(func(a arguments) status {

@@ -137,6 +137,7 @@ func TestChunksDocuments(t *testing.T) {
 func TestDLPackOutlivesItsBatch(t *testing.T) {
 	batch := must(newEncoder(tm.EncodeOptions{}).EncodeBatch(t.Context(), sample[1:]))
 	tensor := must(batch.DLPack("input_ids"))
+	equal(t, *(*[2]uint32)(must(batch.DLPackVersioned("input_ids"))), [2]uint32{1, 0})
 	batch.Close()
 	shape, ids := arrowtest.TakeTensor(tensor)
 	equal(t, [][]int64{shape, ids}, [][]int64{{1, 3}, sampleIDs[1]})

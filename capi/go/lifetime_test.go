@@ -91,3 +91,29 @@ func TestAPanicInTheProgressFunctionReachesTheCaller(t *testing.T) {
 	ctx := tm.WithProgress(t.Context(), func(tm.Progress) { panic("stop") })
 	must(newEncoder(unpadded).EncodeBatch(ctx, manyRows))
 }
+
+// cgo checks the whole object that a pointer lies in, and refuses one with unpinned pointers.
+func TestInputMayShareAnObjectWithPointers(t *testing.T) {
+	held := &struct {
+		other   *int
+		text    [4]byte
+		offsets [2]int32
+		ids     [8]int32
+		numbers [2]int64
+		logits  [4]float32
+		shape   [2]int64
+	}{
+		other: new(int), text: [4]byte([]byte("moon")), offsets: [2]int32{0, 4},
+		numbers: [2]int64{0, 1}, logits: [4]float32{1, 0, 0, 1}, shape: [2]int64{2, 2},
+	}
+	encoder := newEncoder(unpadded)
+	packed := tm.Packed[int32]{Data: held.text[:], Offsets: held.offsets[:]}
+	batch := kept(t)(encoder.EncodeRows(t.Context(), tm.Rows{Texts: packed, RowNumbers: held.numbers[:1]}))
+	equal(t, values(batch, "input_ids"), sampleIDs[1])
+	equal(t, must(encoder.AppendEncode(held.ids[:0], "moon")), []int32{2, 176, 3})
+	dataset := must(tm.DatasetFromBytes(held.text[:], "rows.csv"))
+	equal(t, must(dataset.Columns(tm.ReadOptions{})), []string{"moon"})
+	logits := tm.Tensor[float32]{Values: held.logits[:], Shape: held.shape[:]}
+	equal(t, *must(tm.Score(held.numbers[:], logits, tm.EvaluateOptions{})).Accuracy, 1)
+	equal(t, must(tm.Unsort([]string{"a", "b"}, held.numbers[:])), []string{"a", "b"})
+}

@@ -16,6 +16,7 @@
 #include "textmill/diacritics_options.h"
 #include "textmill/export.h"
 #include "textmill/monitor.h"
+#include "textmill/tensor.h"
 #include "textmill/text_column.h"
 #include "textmill/tokenizer.h"
 
@@ -31,29 +32,13 @@ TEXTMILL_API absl::StatusOr<Batch> Strip(TextColumn lines);
 // end in its line) and "source_rows".
 TEXTMILL_API absl::StatusOr<Batch> SplitWords(TextColumn lines, const WordOptions& options = {});
 
-// Borrowed numbers, contiguous and row-major.
-struct TensorView {
-  template <class T>
-  static TensorView Of(std::span<const T> values, std::span<const int64_t> shape) {
-    return {values.data(), values.size(), DTypeOf<T>(), shape};
-  }
-  static TensorView Of(const Field& field) {
-    return {field.data.get(), field.size(), field.dtype, std::span(field.shape).first(field.rank)};
-  }
-
-  const void* data = nullptr;
-  size_t size = 0;  // In elements.
-  DType dtype = DType::kInt64;
-  std::span<const int64_t> shape;
-};
-
 // What a model said of the rows of one EncodeBatch(). Padding may be of any size, and is not read.
 struct Predictions {
   // Classes in the shape of "labels", heads in that of "head_labels", or floating-point logits with
   // a last axis for the classes. A negative class casts no vote.
-  TensorView values;
+  Tensor values;
   // Integers in the shape of the classes. A position with 0 casts no vote.
-  std::optional<TensorView> mask;
+  std::optional<Tensor> mask;
 };
 
 // Immutable and cheap to copy; threads may share one. `row_numbers`, if given, stand for the lines

@@ -1,6 +1,7 @@
 #ifndef TEXTMILL_TENSOR_H_
 #define TEXTMILL_TENSOR_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -8,14 +9,18 @@
 #include <variant>
 #include <vector>
 
+#include "textmill/batch.h"
+
 namespace textmill {
 
-// Row-major numbers that a caller hands in: int32_t, int64_t, float or double. With no `shape` they
-// are a vector. Whatever takes a tensor checks that its shape fits its values.
+// Row-major numbers that a caller hands in. With no `shape` they are a vector. Whatever takes a
+// tensor checks that its shape fits its values.
 class Tensor {
  public:
-  using Values = std::variant<std::span<const int32_t>, std::span<const int64_t>,
-                              std::span<const float>, std::span<const double>>;
+  using Values =
+      std::variant<std::span<const uint8_t>, std::span<const int8_t>, std::span<const int16_t>,
+                   std::span<const int32_t>, std::span<const int64_t>, std::span<const float>,
+                   std::span<const double>>;
 
   // Borrows `values`.
   template <class T>
@@ -29,8 +34,41 @@ class Tensor {
   explicit Tensor(std::vector<T> values, std::vector<int64_t> shape = {})
       : Tensor(std::make_shared<const std::vector<T>>(std::move(values)), std::move(shape)) {}
 
+  // Borrows `size` elements of a type that is known only at run time. Text counts as uint8_t.
+  static Tensor Of(DType dtype, const void* data, size_t size, std::span<const int64_t> shape) {
+    const auto as = [&]<class T>(T /*element*/) {
+      return Tensor(std::span(static_cast<const T*>(data), size), {shape.begin(), shape.end()});
+    };
+    switch (dtype) {
+      case DType::kInt8:
+        return as(int8_t{});
+      case DType::kInt16:
+        return as(int16_t{});
+      case DType::kInt32:
+        return as(int32_t{});
+      case DType::kInt64:
+        return as(int64_t{});
+      case DType::kFloat32:
+        return as(float{});
+      case DType::kFloat64:
+        return as(double{});
+      default:
+        return as(uint8_t{});
+    }
+  }
+
+  // Borrows the field's memory.
+  static Tensor Of(const Field& field) {
+    return Of(field.dtype, field.data.get(), field.size(),
+              std::span(field.shape).first(field.rank));
+  }
+
   const Values& values() const { return values_; }
   const std::vector<int64_t>& shape() const { return shape_; }
+  bool is_floating_point() const {
+    return std::holds_alternative<std::span<const float>>(values_) ||
+           std::holds_alternative<std::span<const double>>(values_);
+  }
 
  private:
   template <class T>

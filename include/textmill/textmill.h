@@ -195,10 +195,16 @@ TEXTMILL_API textmill_status textmill_batch_field(const textmill_batch* batch, t
 TEXTMILL_API textmill_status textmill_batch_counter(const textmill_batch* batch, textmill_text name,
                                                     int64_t* out, textmill_error* error);
 
+struct DLManagedTensorVersioned;
 struct DLManagedTensor;
 
-/* A field as a DLPack tensor that shares its memory and may outlive the batch. Release it with its
- * own deleter. Errors: TEXTMILL_NOT_FOUND. */
+/* A field as a DLPack 1.0 tensor that shares its memory and may outlive the batch. Release it with
+ * its own deleter, on any thread. Errors: TEXTMILL_NOT_FOUND. */
+TEXTMILL_API textmill_status
+textmill_batch_to_dlpack_versioned(const textmill_batch* batch, textmill_text name,
+                                   struct DLManagedTensorVersioned** out, textmill_error* error);
+
+/* The same in the struct that DLPack had before 1.0. */
 TEXTMILL_API textmill_status textmill_batch_to_dlpack(const textmill_batch* batch,
                                                       textmill_text name,
                                                       struct DLManagedTensor** out,

@@ -158,11 +158,11 @@ class RestoreDiacritics : public Subcommand {
     TEXTMILL_ASSIGN_OR_RETURN(
         diacritics::Predictions predictions,
         predictions_->Next(windows.Values<int64_t>("first_words"), number[0]));
-    // An empty JSON array has no further axes.
-    const int64_t no_words[] = {static_cast<int64_t>(windows.rows()), 0, 0};
     if (windows.counter("words") == 0) {
-      const bool flat = encoder.options().layout == diacritics::Layout::kFlat;
-      predictions = {{.shape = std::span(no_words).first(flat ? 2 : 3)}};
+      // An empty JSON array has no further axes.
+      std::vector<int64_t> shape(encoder.options().layout == diacritics::Layout::kFlat ? 2 : 3);
+      shape[0] = static_cast<int64_t>(windows.rows());
+      predictions = {Tensor(std::span<const int64_t>(), std::move(shape))};
     }
     const absl::StatusOr<Batch> restored = encoder.Restore(line, predictions, options_, {}, number);
     if (!restored.ok()) return At(predictions_->place(), restored.status());

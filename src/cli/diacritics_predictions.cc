@@ -13,7 +13,7 @@ template <class T>
 class ArrayStack {
  public:
   int64_t rows() const { return shape_[0]; }
-  diacritics::TensorView tensor() const { return diacritics::TensorView::Of<T>(values_, shape_); }
+  Tensor tensor() const { return Tensor(std::span<const T>(values_), shape_); }
 
   void clear() {
     shape_ = {0};

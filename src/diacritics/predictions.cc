@@ -2,56 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "core/status.h"
+#include "core/tensor_shape.h"
 
 namespace textmill::diacritics {
-namespace {
-
-template <class Visit>
-auto VisitValues(const TensorView& tensor, Visit visit) {
-  switch (tensor.dtype) {
-    case DType::kInt8:
-      return visit(static_cast<const int8_t*>(tensor.data));
-    case DType::kInt16:
-      return visit(static_cast<const int16_t*>(tensor.data));
-    case DType::kInt32:
-      return visit(static_cast<const int32_t*>(tensor.data));
-    case DType::kInt64:
-      return visit(static_cast<const int64_t*>(tensor.data));
-    case DType::kFloat32:
-      return visit(static_cast<const float*>(tensor.data));
-    case DType::kFloat64:
-      return visit(static_cast<const double*>(tensor.data));
-    default:
-      return visit(static_cast<const uint8_t*>(tensor.data));
-  }
-}
-
-std::string ShapeText(std::span<const int64_t> shape) {
-  std::string text;
-  for (const int64_t extent : shape) text += Concat(text.empty() ? "" : ", ", extent);
-  return Concat('[', text, ']');
-}
-
-absl::Status CheckSize(const TensorView& tensor, std::string_view name) {
-  size_t size = 1;
-  bool possible = true;
-  for (const int64_t extent : tensor.shape) {
-    possible &= extent >= 0 && !__builtin_mul_overflow(size, extent, &size);
-  }
-  if (possible && size == tensor.size) return absl::OkStatus();
-  return InvalidArgument(name, ": ", tensor.size, " values do not make the shape ",
-                         ShapeText(tensor.shape));
-}
-
-}  // namespace
 
 absl::StatusOr<PredictionReader> PredictionReader::Create(const Settings& settings,
                                                           const Predictions& predictions,
                                                           size_t rows, const RowSizes& needed) {
-  const std::span<const int64_t> shape = predictions.values.shape;
-  TEXTMILL_RETURN_IF_ERROR(CheckSize(predictions.values, "predictions"));
+  const std::span<const int64_t> shape = predictions.values.shape();
+  TEXTMILL_RETURN_IF_ERROR(CheckShapeFitsValues(predictions.values, "predictions"));
   std::vector<size_t> sizes = {rows, needed.words, needed.letters};
   if (settings.flat) sizes = {rows, needed.characters};
   const std::vector<int64_t> least(sizes.begin(), sizes.end());
@@ -67,9 +29,8 @@ absl::StatusOr<PredictionReader> PredictionReader::Create(const Settings& settin
   reader.row_size_ = settings.flat ? shape[1] : shape[1] * reader.word_size_;
   const bool has_depth = shape.size() > axes;
   if (has_depth) reader.depth_ = shape[axes];
-  const DType dtype = predictions.values.dtype;
   const size_t classes = settings.classes.class_of_label.size();
-  if (dtype == DType::kFloat32 || dtype == DType::kFloat64) {
+  if (predictions.values.is_floating_point()) {
     if (!has_depth || reader.depth_ != classes) {
       return InvalidArgument("logits need a last axis for the ", classes,
                              " classes, but have the shape ", ShapeText(shape));
@@ -78,10 +39,10 @@ absl::StatusOr<PredictionReader> PredictionReader::Create(const Settings& settin
     return InvalidArgument("integers of the shape ", ShapeText(shape),
                            " are neither classes nor three heads; logits must be floating-point");
   }
-  if (const std::optional<TensorView>& mask = predictions.mask) {
-    TEXTMILL_RETURN_IF_ERROR(CheckSize(*mask, "mask"));
-    if (!std::ranges::equal(mask->shape, shape.first(axes))) {
-      return InvalidArgument("the mask has the shape ", ShapeText(mask->shape), ", not ",
+  if (const std::optional<Tensor>& mask = predictions.mask) {
+    TEXTMILL_RETURN_IF_ERROR(CheckShapeFitsValues(*mask, "mask"));
+    if (!std::ranges::equal(mask->shape(), shape.first(axes))) {
+      return InvalidArgument("the mask has the shape ", ShapeText(mask->shape()), ", not ",
                              ShapeText(shape.first(axes)));
     }
   }
@@ -91,12 +52,13 @@ absl::StatusOr<PredictionReader> PredictionReader::Create(const Settings& settin
 absl::Status PredictionReader::Read(size_t first, std::span<Class> out) const {
   std::ranges::fill(out, 0);
   if (predictions_.mask) {
-    VisitValues(*predictions_.mask, [&](const auto* mask) {
+    const auto strike = [&](auto mask) {
       for (size_t at = 0; at < out.size(); ++at) out[at] = mask[first + at] == 0 ? kNoVote : 0;
-    });
+    };
+    std::visit(strike, predictions_.mask->values());
   }
-  return VisitValues(predictions_.values,
-                     [&](const auto* values) { return ReadAs(values, first, out); });
+  return std::visit([&](auto values) { return ReadAs(values.data(), first, out); },
+                    predictions_.values.values());
 }
 
 template <class T>

@@ -7,35 +7,10 @@
 
 #include "core/short_format.h"
 #include "core/status.h"
+#include "core/tensor_shape.h"
 #include "evaluate/ranks.h"
 
 namespace textmill::evaluate {
-namespace {
-
-bool HasFloatType(const Tensor& tensor) {
-  return std::holds_alternative<std::span<const float>>(tensor.values()) ||
-         std::holds_alternative<std::span<const double>>(tensor.values());
-}
-
-std::string ShapeOf(const Tensor& tensor) {
-  std::string text;
-  for (const int64_t extent : tensor.shape()) text += Concat(text.empty() ? "" : ", ", extent);
-  return "[" + text + "]";
-}
-
-absl::Status CheckShapeFitsValues(const Tensor& tensor, std::string_view what) {
-  const size_t size = std::visit([](auto values) { return values.size(); }, tensor.values());
-  size_t product = 1;
-  bool valid = true;
-  for (const int64_t extent : tensor.shape()) {
-    valid = valid && extent >= 0 && !__builtin_mul_overflow(product, extent, &product);
-  }
-  if (valid && product == size) return absl::OkStatus();
-  return InvalidArgument("the ", what, " have the shape ", ShapeOf(tensor), ", but ", size,
-                         " values");
-}
-
-}  // namespace
 
 absl::StatusOr<Scorer> Scorer::Create(const EvaluateOptions& options, const Strings& classes) {
   TEXTMILL_ASSIGN_OR_RETURN(const Objective objective, Objective::Of(options, classes));
@@ -51,8 +26,12 @@ absl::Status Scorer::Add(const Tensor& labels, const Tensor& predictions, Place 
   TEXTMILL_RETURN_IF_ERROR(CheckForm(labels, predictions));
   return std::visit(
       [&](auto truth, auto predicted) {
-        const size_t rows = truth.size() - std::min(truth.size(), rows_left_out);
-        return AddRows(truth.first(rows), predicted, place);
+        if constexpr (sizeof(truth[0]) < 4 || sizeof(predicted[0]) < 4) {
+          return InvalidArgument("labels and predictions must be int32, int64, float32 or float64");
+        } else {
+          const size_t rows = truth.size() - std::min(truth.size(), rows_left_out);
+          return AddRows(truth.first(rows), predicted, place);
+        }
       },
       labels.values(), predictions.values());
 }
@@ -60,14 +39,15 @@ absl::Status Scorer::Add(const Tensor& labels, const Tensor& predictions, Place 
 absl::Status Scorer::CheckForm(const Tensor& labels, const Tensor& predictions) {
   const int64_t rows = labels.shape()[0];
   if (labels.shape().size() > 1 && labels.shape() != std::vector<int64_t>{rows, 1}) {
-    return InvalidArgument("the labels have the shape ", ShapeOf(labels),
+    return InvalidArgument("the labels have the shape ", ShapeText(labels.shape()),
                            ", but each row must have one");
   }
   const std::vector<int64_t>& shape = predictions.shape();
   const int64_t width = shape.size() == 2 ? shape[1] : 1;
   if (!form_) {
-    const bool regression = objective_.regression.value_or(HasFloatType(labels) && width == 1);
-    const bool ids = shape.size() == 1 && !HasFloatType(predictions);
+    const bool regression =
+        objective_.regression.value_or(labels.is_floating_point() && width == 1);
+    const bool ids = shape.size() == 1 && !predictions.is_floating_point();
     form_ = regression ? Form::kNumbers : ids ? Form::kClassIds : Form::kLogits;
     if (form_ == Form::kLogits && objective_.classes == 0 && width > 1 &&
         width <= EvaluateOptions::kMostLabels) {
@@ -78,8 +58,8 @@ absl::Status Scorer::CheckForm(const Tensor& labels, const Tensor& predictions) 
 
   const bool rows_fit = shape.size() <= 2 && shape[0] == rows;
   const auto refuse = [&](const auto&... wanted) {
-    return InvalidArgument("the predictions have the shape ", ShapeOf(predictions), ", but ",
-                           wanted...);
+    return InvalidArgument("the predictions have the shape ", ShapeText(predictions.shape()),
+                           ", but ", wanted...);
   };
   if (form_ == Form::kNumbers) {
     if (rows_fit && width == 1) return absl::OkStatus();

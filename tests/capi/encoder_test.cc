@@ -163,6 +163,27 @@ TEST(CBatchTest, ADlpackTensorSharesTheMemoryAndOutlivesTheBatch) {
   managed->deleter(managed);
 }
 
+TEST(CBatchTest, AVersionedDlpackTensorHasTheStandardLayoutAndNoDataIfEmpty) {
+  struct Versioned {  // Debian 12's header lacks it.
+    uint32_t major, minor;
+    void* context;
+    void (*deleter)(Versioned*);
+    uint64_t flags;
+    DLTensor tensor;
+  };
+  const auto encoder = SampleEncoder();
+  for (const size_t rows : {2, 0}) {
+    const auto batch = Encode(encoder.get(), {.rows = rows, .refs = kRows});
+    auto* managed = reinterpret_cast<Versioned*>(Call<DLManagedTensorVersioned*>(
+        textmill_batch_to_dlpack_versioned, batch.get(), Text("input_ids")));
+    EXPECT_EQ(managed->major, 1);
+    EXPECT_EQ(managed->flags, 0) << "it may be written to, and is no copy";
+    EXPECT_EQ(managed->tensor.shape[0], rows);
+    EXPECT_EQ(managed->tensor.data, rows == 0 ? nullptr : FieldOf(batch, "input_ids").data);
+    managed->deleter(managed);
+  }
+}
+
 TEST(CBatchTest, CleanedTextLeavesAsArrowAndComesBack) {
   const auto cleaner = Make<textmill_cleaner>(textmill_cleaner_create, kDefaults);
   const textmill_text raw[] = {Text("<b>The</b> MILLS!"), Text("Win?")};

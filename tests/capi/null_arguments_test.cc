@@ -47,12 +47,12 @@ void ExpectAllToRefuse(Functions... functions) {
 TEST(CNullArgumentsTest, AreErrorsThatLeaveNothingToFree) {
   ExpectAllToRefuse(
       textmill_batch_field, textmill_batch_counter, textmill_batch_to_dlpack,
-      textmill_batch_to_arrow, textmill_tokenizer_load, textmill_tokenizer_from_bytes,
-      textmill_tokenizer_serialize, textmill_tokenizer_fingerprint, textmill_tokenizer_info,
-      textmill_tokenizer_token_to_id, textmill_tokenizer_id_to_token, textmill_tokenizer_decode,
-      textmill_decoder_create, textmill_decoder_push, textmill_decoder_finish,
-      textmill_encoder_create, textmill_encoder_with_cleaner, textmill_encode_batch,
-      textmill_count_tokens, textmill_encode_into, textmill_cleaner_create,
+      textmill_batch_to_dlpack_versioned, textmill_batch_to_arrow, textmill_tokenizer_load,
+      textmill_tokenizer_from_bytes, textmill_tokenizer_serialize, textmill_tokenizer_fingerprint,
+      textmill_tokenizer_info, textmill_tokenizer_token_to_id, textmill_tokenizer_id_to_token,
+      textmill_tokenizer_decode, textmill_decoder_create, textmill_decoder_push,
+      textmill_decoder_finish, textmill_encoder_create, textmill_encoder_with_cleaner,
+      textmill_encode_batch, textmill_count_tokens, textmill_encode_into, textmill_cleaner_create,
       textmill_cleaner_options, textmill_clean, textmill_clean_batch, textmill_dataset_from_paths,
       textmill_dataset_from_bytes, textmill_dataset_from_arrow, textmill_dataset_columns,
       textmill_reader_open, textmill_reader_next, textmill_reader_progress, textmill_loader_create,

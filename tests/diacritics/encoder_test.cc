@@ -202,7 +202,7 @@ TEST(DiacriticsEncoderTest, TakesOtherTables) {
   EXPECT_EQ(All(batch, "char_ids"), Numbers({0, 0, 7, 2}));
   EXPECT_EQ(All(batch, "labels"), Numbers({1, 2, 0, 2}));
   EXPECT_EQ(batch.counter("labels_unlisted"), 1);
-  EXPECT_EQ(TextsOf(Must(encoder.Restore(line, {TensorView::Of(*batch.Find("labels"))})))[0],
+  EXPECT_EQ(TextsOf(Must(encoder.Restore(line, {Tensor::Of(*batch.Find("labels"))})))[0],
             Arabic("k~atb\u4E2D"));
 }
 

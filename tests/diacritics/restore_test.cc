@@ -13,8 +13,7 @@ template <class T = int64_t>
 std::string Restored(std::string_view line, const std::vector<T>& values, const Numbers& shape,
                      const RestoreOptions& options = {}, std::string_view json = "{}") {
   const absl::StatusOr<Batch> batch =
-      Must(TryEncoder(json))
-          .Restore(Strings{Arabic(line)}, {TensorView::Of<T>(values, shape)}, options);
+      Must(TryEncoder(json)).Restore(Strings{Arabic(line)}, {Tensor(values, shape)}, options);
   return batch.ok() ? TextsOf(*batch)[0] : ErrorOf(batch);
 }
 
@@ -42,8 +41,7 @@ TEST(DiacriticsRestoreTest, MarksOnlyTheChosenLetters) {
   const Numbers classes = {1, 1, 1};
   const std::vector<uint8_t> mask = {0, 1, 0};
   const Numbers shape = {1, 1, 3};
-  const Predictions masked{TensorView::Of<int64_t>(classes, shape),
-                           TensorView::Of<uint8_t>(mask, shape)};
+  const Predictions masked{Tensor(classes, shape), Tensor(mask, shape)};
   EXPECT_EQ(TextsOf(Must(Must(TryEncoder("{}")).Restore(Strings{Arabic("ktb")}, masked)))[0],
             Arabic("ktab"));
 }
@@ -71,7 +69,7 @@ TEST(DiacriticsRestoreTest, TakesLogitsAndHeads) {
 TEST(DiacriticsRestoreTest, RefusesPredictionsThatDoNotFit) {
   EXPECT_THAT(Restored("kt", {1, 1}, {2, 1, 1}), HasSubstr("make 1 rows"));
   EXPECT_THAT(Restored("kt", {1}, {1, 1, 1}), HasSubstr("need [1, 1, 2]"));
-  EXPECT_THAT(Restored("kt", {1}, {}), HasSubstr("the shape []"));
+  EXPECT_THAT(Restored("kt", {1}, {}), HasSubstr("the shape [1]"));
   EXPECT_THAT(Restored("kt", {1}, {1, 1, 2}), HasSubstr("1 values do not make"));
   EXPECT_THAT(Restored("kt", {1, 15}, {1, 1, 2}), HasSubstr("row 0: predictions[0, 0, 1] is 15"));
   EXPECT_THAT(Restored("k", {5, 0, 0}, {1, 1, 1, 3}), HasSubstr("not a vowel"));
@@ -114,7 +112,7 @@ TEST(DiacriticsRestoreTest, TrueLabelsRestoreRandomText) {
     const Batch batch = Must(encoder.EncodeBatch(marked));
     for (const char* field : {"labels", "head_labels"}) {
       const Strings restored =
-          TextsOf(Must(encoder.Restore(bare, {TensorView::Of(*batch.Find(field))})));
+          TextsOf(Must(encoder.Restore(bare, {Tensor::Of(*batch.Find(field))})));
       for (size_t row = 0; row < bare.size(); ++row) ASSERT_EQ(restored[row], marked[row]) << json;
     }
   }
@@ -137,7 +135,7 @@ TEST(DiacriticsParserTest, ReadsRandomMarksAlikeWithAndWithoutSimd) {
       const Batch batch = Must(encoder.EncodeBatch(lines));
       results.emplace_back(
           All(batch, "char_ids"), All(batch, "subword_ids"), batch.counter("marks_repaired"),
-          TextsOf(Must(encoder.Restore(lines, {TensorView::Of(*batch.Find("labels"))}))));
+          TextsOf(Must(encoder.Restore(lines, {Tensor::Of(*batch.Find("labels"))}))));
     });
     for (const auto& result : results) EXPECT_TRUE(result == results.back()) << json;
   }

@@ -71,7 +71,8 @@ TEST(ScoreTest, NamesWhatIsWrong) {
     EvaluateOptions options;
     std::string_view message;
   } cases[] = {
-      {two, Real({1, 2, 3}, {2, 2}), {}, "the shape [2, 2], but 3 values"},
+      {two, Real({1, 2, 3}, {2, 2}), {}, "3 values do not make the shape [2, 2]"},
+      {two, Tensor(std::vector<int8_t>{0, 1}), {}, "must be int32, int64"},
       {two, Real({1, 2}, {1, 2}), {}, "the shape [1, 2], but logits need [2, 2]"},
       {two, Real({1, 2, 3, 4}, {2, 2}), {.task = kMnli}, "logits need [2, 3]"},
       {two, Real({1, 2, 3, 4}, {2, 1, 2}), {}, "the shape [2, 1, 2]"},

@@ -51,7 +51,7 @@ TEST(CEvaluateTest, TensorsAreChecked) {
   for (const textmill_tensor& bad : {textmill_tensor{nullptr, 2, nullptr, 0, TEXTMILL_INT32},
                                      textmill_tensor{ids, 2, nullptr, 1, TEXTMILL_INT32},
                                      textmill_tensor{ids, 2, nullptr, 0, TEXTMILL_UTF8}}) {
-    ExpectFailure(TEXTMILL_INVALID_ARGUMENT, "a tensor",
+    ExpectFailure(TEXTMILL_INVALID_ARGUMENT, "predictions->",
                   [&] { StringFrom(textmill_score, &good, &bad, kDefaults); });
   }
 }

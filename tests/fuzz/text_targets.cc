@@ -58,8 +58,7 @@ void EncodeArabic(size_t variant, std::string_view data) {
       Must(OptionsFromJson<diacritics::EncoderOptions>(options[variant]))));
   const Strings lines = {ReplaceInvalidUtf8(data)};
   const Batch batch = Must(encoder.EncodeBatch(lines));
-  const Batch restored =
-      Must(encoder.Restore(lines, {diacritics::TensorView::Of(*batch.Find("labels"))}));
+  const Batch restored = Must(encoder.Restore(lines, {Tensor::Of(*batch.Find("labels"))}));
   Require(Must(diacritics::Strip(restored.Texts())).Texts()[0] ==
               Must(diacritics::Strip(lines)).Texts()[0],
           "restoring changes marks alone");

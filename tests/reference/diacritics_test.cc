@@ -111,8 +111,9 @@ void ExpectWindows(Json record) {
     }
     classes.resize(start + *options.max_words * *options.max_letters);
   }
-  const int64_t shape[] = {std::ssize(windows), *options.max_words, *options.max_letters};
-  EXPECT_EQ(Must(encoder.Restore(line, {TensorView::Of<int64_t>(classes, shape)})).Texts()[0],
+  const std::vector<int64_t> shape = {std::ssize(windows), *options.max_words,
+                                      *options.max_letters};
+  EXPECT_EQ(Must(encoder.Restore(line, {Tensor(classes, shape)})).Texts()[0],
             StringOf(record["output"]));
 }
 
@@ -168,8 +169,8 @@ TEST(DiacriticsReferenceTest, TrueLabelsRestoreEveryLineOfTheCorpus) {
     const Encoder encoder =
         Must(Encoder::Create(MultilingualBert(), Must(OptionsFromJson<EncoderOptions>(json))));
     const Batch batch = Must(encoder.EncodeBatch(lines));
-    EXPECT_TRUE(TextsIn(Must(encoder.Restore(bare.Texts(),
-                                             {TensorView::Of(*batch.Find("labels"))}))) == lines);
+    EXPECT_TRUE(TextsIn(Must(encoder.Restore(bare.Texts(), {Tensor::Of(*batch.Find("labels"))}))) ==
+                lines);
   }
 }
 

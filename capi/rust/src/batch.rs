@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 
 use crate::error::{Error, Result, check};
-use crate::ffi::{self, ArrowArray, ArrowSchema, DLManagedTensor};
+use crate::ffi::{self, ArrowArray, ArrowSchema, DLManagedTensor, DLManagedTensorVersioned};
 use crate::handle::{Handle, call};
 
 /// Named fields over the same rows, and counters.
@@ -184,6 +184,13 @@ impl<'a> Field<'a> {
 
     /// A DLPack tensor that shares the field's memory and may outlive the batch. Its own deleter
     /// releases it. Nothing may write to it while a slice of the field is in use.
+    pub fn to_dlpack_versioned(&self) -> Result<NonNull<DLManagedTensorVersioned>> {
+        let (batch, name) = (self.batch.0.as_ptr(), ffi::text(self.name()));
+        let tensor = call!(textmill_batch_to_dlpack_versioned(batch, name))?;
+        Ok(NonNull::new(tensor).expect("a call that succeeds gives a tensor"))
+    }
+
+    /// The same in the struct that DLPack had before 1.0.
     pub fn to_dlpack(&self) -> Result<NonNull<DLManagedTensor>> {
         let tensor =
             call!(textmill_batch_to_dlpack(self.batch.0.as_ptr(), ffi::text(self.name())))?;

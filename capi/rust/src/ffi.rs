@@ -22,6 +22,8 @@ opaque! {
     /// The struct of Arrow's C stream interface. Cast a pointer to your Arrow crate's own.
     ArrowArrayStream,
     /// DLPack's tensor. Cast a pointer to your DLPack crate's own.
+    DLManagedTensorVersioned,
+    /// DLPack's tensor before 1.0. Cast a pointer to your DLPack crate's own.
     DLManagedTensor,
     Batch, Tokenizer, Decoder, Encoder, Chunker, Cleaner, Dataset, Reader, Loader, Epoch,
     Profile,
@@ -156,6 +158,8 @@ fallible! {
 
     fn textmill_batch_field(batch: *const Batch, name: Text) -> *const Field;
     fn textmill_batch_counter(batch: *const Batch, name: Text) -> i64;
+    fn textmill_batch_to_dlpack_versioned(batch: *const Batch, name: Text)
+        -> *mut DLManagedTensorVersioned;
     fn textmill_batch_to_dlpack(batch: *const Batch, name: Text) -> *mut DLManagedTensor;
     fn textmill_batch_to_arrow(batch: *const Batch, name: Text, schema: *mut ArrowSchema)
         -> ArrowArray;

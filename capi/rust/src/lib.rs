@@ -55,7 +55,9 @@ pub use evaluate::{
     ClassScore, Evaluation, evaluate, evaluate_monitored, score, score_dataset,
     score_dataset_monitored,
 };
-pub use ffi::{ArrowArray, ArrowArrayStream, ArrowSchema, DLManagedTensor};
+pub use ffi::{
+    ArrowArray, ArrowArrayStream, ArrowSchema, DLManagedTensor, DLManagedTensorVersioned,
+};
 pub use loader::{Epoch, Loader, LoaderInfo};
 pub use monitor::Progress;
 pub use prepare::{PrepareSummary, SplitSummary, prepare, prepare_monitored};

@@ -126,3 +126,26 @@ fn a_dlpack_tensor_outlives_its_batch() -> Result<()> {
     }
     Ok(())
 }
+
+#[repr(C)]
+struct VersionedTensor {
+    version: [u32; 2],
+    context: usize,
+    deleter: unsafe extern "C" fn(*mut VersionedTensor),
+    flags: u64,
+    data: *const [i64; 3],
+}
+
+#[test]
+fn a_versioned_tensor_is_of_dlpack_1() -> Result<()> {
+    let batch = tokenizer().encoder(&EncodeOptions::new())?.encode_batch(&["moon"])?;
+    let tensor =
+        batch.field("input_ids")?.to_dlpack_versioned()?.as_ptr().cast::<VersionedTensor>();
+    // SAFETY: the tensor is live until its deleter runs.
+    unsafe {
+        assert_eq!((*tensor).version, [1, 0]);
+        assert_eq!(*(*tensor).data, SAMPLE_IDS[1]);
+        ((*tensor).deleter)(tensor);
+    }
+    Ok(())
+}
