@@ -27,6 +27,15 @@ std::string_view Trimmed(std::string_view text) {
   return text;
 }
 
+// As "# sent_id = 1", "# id 7" or "# newdoc". Among columns, any other "#" is a token.
+bool IsMetadata(std::string_view line) {
+  if (!line.starts_with("# ")) return false;
+  line.remove_prefix(2);
+  const std::string_view key = line.substr(0, line.find_first_of(" ="));
+  const bool has_value = !key.empty() && Trimmed(line.substr(key.size())).starts_with('=');
+  return has_value || key == "id" || key == "newdoc" || key == "newpar";
+}
+
 class LineReader {
  public:
   LineReader(RecordInput& input, CorpusFormat format, const ReadJob& job)
@@ -89,7 +98,8 @@ class LineReader {
       // The commonest line: a word and a tag that need none of TakeLine()'s care.
       const std::string_view& word = record.fields[0].text;
       const std::string_view& tag = record.fields[1].text;
-      if (IsTidy(word) && IsTidy(tag) && word != kDocumentMarker && word[0] != '\xEF') {
+      if (IsTidy(word) && IsTidy(tag) && word != kDocumentMarker && word[0] != '\xEF' &&
+          word[0] != '#') {
         return builder_.AddToken(word, {&tag, 1}, input_.line());
       }
     }
@@ -124,7 +134,7 @@ class LineReader {
       const std::string_view trimmed = Trimmed(field);
       if (!trimmed.empty()) field = trimmed;
     }
-    if (format_ == CorpusFormat::kColumns) return TakeColumns();
+    if (format_ == CorpusFormat::kColumns && !IsMetadata(fields_[0])) return TakeColumns();
     if (fields_[0].starts_with('#')) {
       if (Trimmed(fields_[0].substr(1)).starts_with("newdoc")) builder_.BeginDocument();
       return absl::OkStatus();

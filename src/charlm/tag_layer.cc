@@ -7,7 +7,8 @@
 namespace textmill::charlm {
 namespace {
 
-constexpr std::string_view kLetters = "BIESLU";
+// M, for the middle of an entity, is read as I.
+constexpr std::string_view kLetters = "BIESLUM";
 
 bool IsBareLetter(std::string_view tag) {
   return tag.size() == 1 && kLetters.find(tag[0]) != std::string_view::npos;
@@ -94,7 +95,8 @@ void TagLayer::SplitTags(bool may_be_plain, bool must_be_plain, StringTable& typ
     if (scheme_ == Scheme::kPlain) {
       parts_[tag] = {!must_be_plain && IsOfAnotherNotation(name) ? '?' : 'I', types.Add(name)};
     } else if (HasLetterAndType(name) || IsBareLetter(name)) {
-      parts_[tag] = {name[0], types.Add(name.substr(std::min<size_t>(2, name.size())))};
+      parts_[tag] = {name[0] == 'M' ? 'I' : name[0],
+                     types.Add(name.substr(std::min<size_t>(2, name.size())))};
     } else {
       parts_[tag] = {'?', types.Add(name)};
     }
@@ -178,7 +180,7 @@ std::vector<Entity> TagLayer::EntitiesAsStanza() const {
       const auto [letter, type] = parts_[tags_[token]];
       const std::string_view name = corpus_.tag_names[tags_[token]];
       open &= tags_[token] != kOutsideTag;
-      if (!HasLetterAndType(name) || name[1] != '-' || letter == 'L' || letter == 'U') continue;
+      if (!HasLetterAndType(name) || name[1] != '-' || name.find_first_of("LUM") == 0) continue;
       if (!open || Opens(letter)) found.push_back({sentence, token});
       found.back().last = token;
       found.back().type = type;

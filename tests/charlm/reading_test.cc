@@ -12,6 +12,10 @@ TEST(NerReadingTest, KeepsEveryTokenWithItsTag) {
     std::string why, content, words, tags, options;
   } cases[] = {
       {"a hashtag is no comment", "#Oslo\tB-LOC\nrocks\tO\n", "#Oslo|rocks", "B-LOC O"},
+      {"metadata among columns", "# sent_id = 1\n# text = a #\na O\n# O\n\n# newdoc\nb O\n",
+       "a|# / b", "O O / O"},
+      {"MultiCoNER's ids", "# id 1\tdomain=en\na\tO\n\n# id 2\tdomain=en\nb\tO\n", "a / b",
+       "O / O"},
       {"a space in a token", "San Remo\tB-LOC\nwon\tO", "San Remo|won", "B-LOC O"},
       {"a token of white space", "to\tO\n\u00A0\tO\nBergen\tB-LOC\n \tO\n", "to|\u00A0|Bergen| ",
        "O O B-LOC O"},

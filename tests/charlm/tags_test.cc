@@ -29,6 +29,12 @@ TEST(NerTagsTest, EverySchemeConvertsToEveryOther) {
   }
 }
 
+TEST(NerTagsTest, ReadsBmesAsBioes) {
+  EXPECT_EQ(Converted("B-X M-X M-X E-X O S-Y", "{}"), "B-X I-X I-X E-X O S-Y");
+  EXPECT_EQ(SpansOf(Tagged("B M E S")), (Strings{"0:0-2 ", "0:3-3 "}));
+  EXPECT_EQ(SpansOf(Tagged("M M F")), (Strings{"0:0-1 M", "0:2-2 F"}));
+}
+
 TEST(NerTagsTest, ConvertsWhatStanzaGetsWrong) {
   constexpr std::string_view kBio = R"({"scheme": "bio"})", kBioes = R"({"scheme": "bioes"})";
   EXPECT_EQ(Converted("INST INST O X", kBio), "B-INST I-INST O B-X");  // Fault 7.
