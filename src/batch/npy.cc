@@ -1,6 +1,8 @@
 #include "batch/npy.h"
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -15,15 +17,38 @@ static_assert(std::endian::native == std::endian::little);
 // What numpy.save() takes for any array of one dimension, so the header can be written last.
 constexpr int64_t kHeaderBytes = 128;
 
+constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+std::string_view TypeCode(DType dtype) {
+  constexpr const char* kCodes[] = {"|u1", "|u1", "<i4", "<i8", "<f4", "<f8", "|i1", "<i2"};
+  return kCodes[static_cast<size_t>(dtype)];
+}
+
 std::string Header(DType dtype, int64_t size) {
-  constexpr const char* kTypeCodes[] = {"|u1", "|u1", "<i4", "<i8", "<f4", "<f8", "|i1", "<i2"};
-  constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
-  constexpr char kDictionaryBytes = kHeaderBytes - kMagicAndVersion.size() - 2;
-  std::string header = Concat(kMagicAndVersion, kDictionaryBytes, '\0', "{'descr': '",
-                              kTypeCodes[static_cast<size_t>(dtype)],
-                              "', 'fortran_order': False, 'shape': (", size, ",), }");
+  constexpr char kDictionaryBytes = kHeaderBytes - kNpyMagic.size() - 4;
+  std::string header =
+      Concat(kNpyMagic, '\1', '\0', kDictionaryBytes, '\0', "{'descr': '", TypeCode(dtype),
+             "', 'fortran_order': False, 'shape': (", size, ",), }");
   header.resize(kHeaderBytes - 1, ' ');
   return header + '\n';
+}
+
+// Where the values start, from a file's first bytes. Zero if it is of no version that is known.
+int64_t StartOfValues(std::string_view start) {
+  const int version = start[kNpyMagic.size()];
+  if (!start.starts_with(kNpyMagic) || version < 1 || version > 3) return 0;
+  const size_t width = version == 1 ? 2 : 4;
+  uint32_t dictionary_bytes = 0;
+  std::memcpy(&dictionary_bytes, &start[kNpyMagic.size() + 2], width);
+  return static_cast<int64_t>(kNpyMagic.size() + 2 + width + dictionary_bytes);
+}
+
+// Writers may order, space and quote the entries as they please.
+bool Describes(std::string header, DType dtype, int64_t size) {
+  std::erase(header, ' ');
+  std::ranges::replace(header, '"', '\'');
+  return header.find(Concat("'descr':'", TypeCode(dtype), "'")) != std::string::npos &&
+         header.find(Concat("'shape':(", size, ",)")) != std::string::npos;
 }
 
 }  // namespace
@@ -52,15 +77,19 @@ absl::Status FinishNpy(const StoredArray& array) {
 
 absl::StatusOr<StoredArray> OpenNpy(const std::string& path, DType dtype) {
   TEXTMILL_ASSIGN_OR_RETURN(File file, File::OpenToRead(path));
-  std::string header(kHeaderBytes, '\0');
+  constexpr int64_t kLongestHeader = 1 << 16;
+  const absl::Status damaged =
+      At(path, absl::DataLossError("the file is damaged: its header gives another type or size"));
+  std::string header(kNpyMagic.size() + 6, '\0');
   TEXTMILL_RETURN_IF_ERROR(file.ReadAt(0, header));
-  const int64_t bytes = file.RegularSize().value_or(kHeaderBytes) - kHeaderBytes;
+  const int64_t start = StartOfValues(header);
   const auto width = static_cast<int64_t>(SizeOf(dtype));
-  if (bytes % width != 0 || header != Header(dtype, bytes / width)) {
-    return At(path,
-              absl::DataLossError("the file is damaged: its header gives another type or size"));
-  }
-  return StoredArray::InFile(dtype, std::move(file), kHeaderBytes, bytes / width);
+  if (start > kLongestHeader || start % width != 0) return damaged;
+  header.resize(start);
+  TEXTMILL_RETURN_IF_ERROR(file.ReadAt(0, header));
+  const int64_t bytes = file.RegularSize().value_or(start) - start;
+  if (bytes % width != 0 || !Describes(std::move(header), dtype, bytes / width)) return damaged;
+  return StoredArray::InFile(dtype, std::move(file), start, bytes / width);
 }
 
 }  // namespace textmill

@@ -1,4 +1,4 @@
-// NumPy's file format, version 1.0, for arrays of one dimension.
+// NumPy's file format, for arrays of one dimension. Versions 1 to 3 are read, and 1 is written.
 #ifndef TEXTMILL_SRC_BATCH_NPY_H_
 #define TEXTMILL_SRC_BATCH_NPY_H_
 

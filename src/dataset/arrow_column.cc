@@ -1,6 +1,9 @@
 #include "dataset/arrow_column.h"
 
+#include <cerrno>
 #include <charconv>
+#include <new>
+#include <system_error>
 
 #include "core/status.h"
 
@@ -53,9 +56,13 @@ absl::StatusOr<std::optional<ArrowOwner<ArrowArray>>> ArrowStream::Next() {
 
 absl::Status ArrowStream::Check(int error_number) {
   if (error_number == 0) return absl::OkStatus();
+  if (error_number == ENOMEM) throw std::bad_alloc();
   const char* message = stream_.get()->get_last_error(stream_.get());
-  if (message == nullptr) return SystemError(error_number, "the Arrow stream failed");
-  return absl::UnavailableError(Concat("the Arrow stream failed: ", Printable(message)));
+  const std::string cause =
+      message == nullptr ? std::generic_category().message(error_number) : Printable(message);
+  return {
+      error_number == EINVAL ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kUnavailable,
+      Concat("the Arrow stream failed: ", cause)};
 }
 
 Kind ArrowColumn::KindOf(const ArrowSchema& schema) {

@@ -8,6 +8,7 @@
 
 #include "core/json_writer.h"
 #include "core/status.h"
+#include "dataset/pandas_index.h"
 
 namespace textmill {
 namespace {
@@ -153,9 +154,11 @@ class ArrowRows final : public TableSource {
       return;
     }
     const std::string prefix = path.empty() ? "" : name + ".";
+    const Strings index = PandasIndexColumns(schema);
     path.push_back(0);
     for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) {
-      AddLeaves(*child, prefix + (child->name == nullptr ? "" : child->name), path);
+      const std::string own_name = child->name == nullptr ? "" : child->name;
+      if (std::ranges::count(index, own_name) == 0) AddLeaves(*child, prefix + own_name, path);
       ++path.back();
     }
   }

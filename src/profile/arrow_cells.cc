@@ -1,7 +1,6 @@
 #include "profile/arrow_cells.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "absl/strings/str_split.h"
 #include "core/status.h"
@@ -17,31 +16,12 @@ bool BitAt(const ArrowArray& array, int buffer, int64_t row) {
   return (static_cast<const uint8_t*>(array.buffers[buffer])[bit / 8] >> bit % 8 & 1) != 0;
 }
 
-std::string_view MetadataValue(const ArrowSchema& schema, std::string_view key) {
-  const char* at = schema.metadata;
-  if (at == nullptr) return {};
-  const auto take_size = [&] {
-    int32_t size = 0;
-    std::memcpy(&size, std::exchange(at, at + sizeof(size)), sizeof(size));
-    return size;
-  };
-  const auto take_text = [&] {
-    const int32_t size = take_size();
-    return std::string_view(std::exchange(at, at + size), size);
-  };
-  for (int32_t pairs = take_size(); pairs > 0; --pairs) {
-    const bool found = take_text() == key;
-    if (const std::string_view value = take_text(); found) return value;
-  }
-  return {};
-}
-
 absl::Status OutOfBounds() { return InvalidArgument("an Arrow array points past its values"); }
 
 }  // namespace
 
 std::vector<Column*> ColumnsOfStruct(const ArrowSchema& schema, Fields& fields) {
-  const Strings indexes = PandasIndexColumns(MetadataValue(schema, "pandas"));
+  const Strings indexes = PandasIndexColumns(schema);
   Strings names;
   std::vector<int64_t> positions;
   for (int64_t i = 0; i < schema.n_children; ++i) {

@@ -90,6 +90,7 @@ class ArrowTest : public testing::Test {
   static constexpr int32_t kOffsets[] = {0, 1, 3, 6};
   static constexpr uint8_t kSecondIsNull = 0b101;
   int held_ = 0;
+  int error_number_ = EIO;
 
  private:
   template <class Struct>
@@ -107,7 +108,7 @@ class ArrowTest : public testing::Test {
     ArrowTest& self = Self(stream);
     *out = {};
     if (self.chunks_.empty()) return 0;
-    if (self.chunks_.front() == nullptr) return EIO;
+    if (self.chunks_.front() == nullptr) return self.error_number_;
     ++self.held_;
     *out = self.chunks_.front()->array;
     self.chunks_.pop_front();
@@ -164,6 +165,27 @@ TEST_F(ArrowTest, RefusesWhatIsNotOneColumnOfStrings) {
               HasSubstr("not 2 columns"));
   EXPECT_THAT(error({&Make("u", 1, {nullptr})}), HasSubstr("layout"));
   EXPECT_THAT(error({&Words(), nullptr}), HasSubstr("the query broke"));
+}
+
+TEST_F(ArrowTest, TellsTheErrorNumbersOfAStreamApart) {
+  const auto code = [&](int error_number) {
+    error_number_ = error_number;
+    return ArrowTexts::FromStream(Stream({&Words(), nullptr})).status().code();
+  };
+  EXPECT_EQ(code(EIO), absl::StatusCode::kUnavailable);
+  EXPECT_EQ(code(EINVAL), absl::StatusCode::kInvalidArgument);
+  EXPECT_THROW(code(ENOMEM), std::bad_alloc);
+}
+
+TEST_F(ArrowTest, TakesNullForABufferOfNoBytes) {
+  constexpr int32_t kZeros[] = {0, 0, 0};
+  Node& no_rows = Make("u", 0, {nullptr, nullptr, nullptr});
+  Node& no_text = Make("u", 2, {nullptr, kZeros, nullptr});
+  no_text.array.null_count = -1;
+  EXPECT_THAT(StringsOf(no_rows), ElementsAre());
+  EXPECT_THAT(StringsOf(no_text), ElementsAre("", ""));
+  EXPECT_THAT(ReadAll(Must(Dataset::FromArrow(Stream({&no_rows, &no_text, &Words()}))), {{}}),
+              ElementsAre("", "", "a", "bc", "def"));
 }
 
 TEST_F(ArrowTest, ReadsRecordBatchesAsADataset) {
