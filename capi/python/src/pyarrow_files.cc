@@ -27,8 +27,7 @@ absl::Status InPython(std::string_view place, absl::StatusCode code, std::string
     }
     const std::string message = nb::str(error.value()).c_str();
     if (error.matches(PyExc_ImportError)) {
-      return At(place, absl::UnimplementedError(
-                           Concat(message, "; run: pip install 'textmill[parquet]'")));
+      return At(place, absl::UnimplementedError(Concat(message, "; run: pip install pyarrow")));
     }
     return At(place,
               {code, Concat(failure, ": ", Printable(message.substr(0, message.find('\n'))))});

@@ -26,7 +26,7 @@ def fetch_tokenizer(name: str, **hub_options: Any) -> str:
     try:
         import huggingface_hub
     except ImportError as error:
-        raise ImportError("from_pretrained needs: pip install 'textmill[hub]'") from error
+        raise ImportError("from_pretrained needs: pip install huggingface_hub") from error
     try:
         folder: str = huggingface_hub.snapshot_download(
             name, allow_patterns=[*_MODEL_FILES, *_SETTINGS_FILES], **hub_options
