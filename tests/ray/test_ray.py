@@ -95,6 +95,22 @@ def test_rows_collate_into_the_batches_of_a_loader(table, options, padding):
     assert_equal_batches(rows, tmr.Collate(TOKENIZER, **padding), loader)
 
 
+@pytest.mark.parametrize("step", ["map", "map_batches"])
+def test_rows_collate_after_a_step_on_numpy_or_on_rows(table, step):
+    few, options = table[:40], {"label": "tags", "label_type": "class_list"}
+    dataset = tmr.Preprocessor(TOKENIZER, **options).fit_transform(blocks_of(few, 1))
+    got = tmr.Collate(TOKENIZER).arrays(collect(getattr(dataset, step)(lambda same: same)))
+    (expected,) = tm.Loader(few, TOKENIZER, batch_size=40, **options)
+    for name in ("input_ids", "attention_mask", "labels"):
+        np.testing.assert_array_equal(got[name], expected[name])
+
+
+def test_kept_columns_may_be_named_like_fields():
+    kept = {"old_source_rows": [7], "count_of_input_ids": [8]}
+    step = tmr.Preprocessor(TOKENIZER, keep_int=list(kept))
+    assert step.transform_batch(pa.table({"text": ["a"], **kept})).select(kept).to_pydict() == kept
+
+
 def test_a_fitted_preprocessor_pickles_and_gives_the_ids_of_tokenizers(table):
     fitted = tmr.Preprocessor(TOKENIZER, label="topic", keep_text=True).fit(blocks_of(table))
     assert fitted.classes == ["2", "9", "10", "100"]
@@ -161,6 +177,14 @@ def test_the_split_picks_the_rows_of_one_process(table, blocks, options):
     assert collect(test) == table.take(np.sort(expected["test"]))
     assert train.num_blocks() == blocks
     assert not dataset.context.execution_options.preserve_order
+
+
+def test_the_split_takes_blocks_of_pandas_among_those_of_arrow(table):
+    few = table.select(["id", "topic"])[:100]
+    mixed = ray.data.from_arrow(few[:50]).union(ray.data.from_pandas(few[50:].to_pandas()))
+    _, test = tmr.stratified_split(mixed, "topic")
+    expected = tm.stratified_split(few["topic"].cast(pa.int64()))["test"]
+    assert [row["id"] for row in test.take_all()] == sorted(expected)
 
 
 def test_a_small_class_keeps_a_row_in_train(table):

@@ -10,10 +10,18 @@ from ray.data.collate_fn import ArrowBatchCollateFn
 from textmill import Error, Tokenizer
 
 
+def _plain(column: pa.ChunkedArray) -> pa.Array:
+    """A step that works on NumPy batches leaves lists as Ray's own types of tensors."""
+    if isinstance(column.type, pa.BaseExtensionType):
+        rows = [row for chunk in column.chunks for row in chunk.to_numpy(zero_copy_only=False)]
+        return pa.array(rows)
+    return column.combine_chunks()
+
+
 def _numbers(name: str, column: pa.Array) -> NDArray[Any]:
     """A copy that may be written to, as PyTorch wants."""
-    if pa.types.is_fixed_size_list(column.type):
-        return _numbers(name, column.flatten()).reshape(len(column), column.type.list_size)
+    if hasattr(column, "value_lengths") and len(widths := column.value_lengths().unique()) <= 1:
+        return _numbers(name, column.flatten()).reshape(len(column), sum(widths.to_pylist()))
     array = np.array(column.to_numpy(zero_copy_only=False))
     if array.dtype.kind not in "biuf":
         raise Error(
@@ -57,7 +65,7 @@ class Collate(ArrowBatchCollateFn):
         """The same as NumPy arrays, for `iter_batches(batch_format="pyarrow")`."""
         if "input_ids" not in batch.column_names:
             raise Error(f'the batch has no column "input_ids"; it has {batch.column_names}')
-        columns = {name: batch[name].combine_chunks() for name in batch.column_names}
+        columns = {name: _plain(batch[name]) for name in batch.column_names}
         padded = self._pad(columns, "")
         if "pair_input_ids" in columns:
             padded |= self._pad(columns, "pair_")

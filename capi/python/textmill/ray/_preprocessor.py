@@ -31,14 +31,14 @@ def _to_arrow(batch: Batch) -> pa.Table:
     """The fields as columns that share their memory."""
     columns = {}
     for name in batch:
-        if name.endswith(("row_splits", "source_rows")):
+        if name in ("row_splits", "pair_row_splits", "source_rows"):
             continue
         if name in ("text", "pair_text"):
             columns[name] = pa.array(batch.arrow(name))
             continue
         field = batch[name]
         values = pa.array(field.reshape(-1))
-        if name.endswith(("input_ids", "token_type_ids")):
+        if name.removeprefix("pair_") in ("input_ids", "token_type_ids"):
             splits = batch["pair_row_splits" if name.startswith("pair_") else "row_splits"]
             values = pa.LargeListArray.from_arrays(pa.array(splits), values)
         elif field.ndim == 2:

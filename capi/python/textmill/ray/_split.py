@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import ray
 from numpy.typing import NDArray
+from ray.data.block import Block, BlockAccessor
 
 import textmill
 from textmill.options import SplitOptions
@@ -29,20 +30,22 @@ def _classes_of(block: pa.Table, label: str) -> tuple[list[Hashable], NDArray[np
 
 
 @ray.remote
-def _count(block: pa.Table, label: str) -> dict[Hashable, int]:
-    if block.num_rows == 0:
+def _count(block: Block, label: str) -> dict[Hashable, int]:
+    rows = BlockAccessor.for_block(block).to_arrow()  # A dataset may mix in blocks of pandas.
+    if rows.num_rows == 0:
         return {}
-    names, ids = _classes_of(block, label)
+    names, ids = _classes_of(rows, label)
     return dict(zip(names, np.bincount(ids).tolist(), strict=True))
 
 
 @ray.remote(num_returns=2)
-def _divide(block: pa.Table, label: str, bits: NDArray[np.uint8]) -> tuple[pa.Table, pa.Table]:
+def _divide(block: Block, label: str, bits: NDArray[np.uint8]) -> tuple[pa.Table, pa.Table]:
     """`bits` marks the test rows, class by class in the order of `_count`."""
-    by_class = np.argsort(_classes_of(block, label)[1], kind="stable")
-    in_test = np.empty(block.num_rows, bool)
-    in_test[by_class] = np.unpackbits(bits, count=block.num_rows)
-    return block.filter(~in_test), block.filter(in_test)
+    rows = BlockAccessor.for_block(block).to_arrow()
+    by_class = np.argsort(_classes_of(rows, label)[1], kind="stable")
+    in_test = np.empty(rows.num_rows, bool)
+    in_test[by_class] = np.unpackbits(bits, count=rows.num_rows)
+    return rows.filter(~in_test), rows.filter(in_test)
 
 
 def _draw(rows: int, options: SplitOptions) -> tuple[NDArray[np.bool_], bool]:
