@@ -1,60 +1,65 @@
 // NER on the tagged BENCH_FILE. BENCH_OPTIONS holds the batcher's options as JSON.
-#include <benchmark/benchmark.h>
+#include <string>
 
 #include "corpus.h"
-#include "memory_gauge.h"
 #include "textmill/charlm_batcher.h"
+#include "timer.h"
 
 namespace textmill::bench {
 namespace {
 
-class NerJob {
- public:
-  charlm::Corpus Read() const { return Must(charlm::Corpus::Load({path_})); }
-  charlm::Batcher Load() const { return Must(charlm::Batcher::Create(Read(), options_)); }
+charlm::Corpus ReadTagged(const std::string& setting = "FILE") {
+  return Must(charlm::Corpus::Load({Setting(setting)}));
+}
 
-  static void Serve(const charlm::Batcher& batcher) {
-    const auto epoch = Must(batcher.loader().Start(1));
-    while (auto batch = Must(epoch->Next())) benchmark::DoNotOptimize(batch);
-  }
+charlm::Batcher LoadBatcher() {
+  return Must(charlm::Batcher::Create(ReadTagged(), OptionsSetting<charlm::BatcherOptions>()));
+}
 
- private:
-  std::string path_ = Setting("FILE");
-  charlm::BatcherOptions options_ =
-      Must(OptionsFromJson<charlm::BatcherOptions>(Setting("OPTIONS", "")));
-};
+size_t ServeEpoch(const charlm::Batcher& batcher) {
+  const auto epoch = Must(batcher.loader().Start(1));
+  size_t rows = 0;
+  while (const auto batch = Must(epoch->Next())) rows += batch->rows();
+  return rows;
+}
 
 void BM_NerLoad(benchmark::State& state) {
-  const NerJob job;
-  const MemoryGauge memory;
-  while (state.KeepRunning()) benchmark::DoNotOptimize(job.Load());
-  state.counters["memory_bytes"] = memory.PeakGrowth();
+  Timer(state).Run(FileBytes(), [] {
+    benchmark::DoNotOptimize(LoadBatcher());
+    return 0;
+  });
 }
-BENCHMARK(BM_NerLoad)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_NerLoad);
 
 void BM_NerEpoch(benchmark::State& state) {
-  const charlm::Batcher batcher = NerJob().Load();
-  while (state.KeepRunning()) NerJob::Serve(batcher);
+  Timer timer(state);
+  const charlm::Batcher batcher = LoadBatcher();
+  timer.Run(FileBytes(), [&] { return ServeEpoch(batcher); });
 }
-BENCHMARK(BM_NerEpoch)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_NerEpoch);
 
 void BM_NerScore(benchmark::State& state) {
-  const charlm::Corpus gold = NerJob().Read();
-  const charlm::Corpus predicted = Must(charlm::Corpus::Load({Setting("PREDICTED")}));
-  while (state.KeepRunning()) benchmark::DoNotOptimize(Must(charlm::Score(gold, predicted)));
+  Timer timer(state);
+  const charlm::Corpus gold = ReadTagged();
+  const charlm::Corpus predicted = ReadTagged("PREDICTED");
+  timer.Run(FileBytes(), [&] {
+    benchmark::DoNotOptimize(Must(charlm::Score(gold, predicted)));
+    return 0;
+  });
 }
-BENCHMARK(BM_NerScore)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_NerScore);
 
 // The peak of reading, building vocabularies and serving an epoch.
 void BM_NerMemory(benchmark::State& state) {
-  const MemoryGauge memory;
-  const charlm::Corpus corpus = NerJob().Read();
-  while (state.KeepRunning()) {
-    NerJob::Serve(Must(charlm::Batcher::Create(corpus, {.order = {.shuffle = true}})));
-  }
-  state.counters["bytes_a_token"] = memory.PeakGrowth() / static_cast<double>(corpus.tokens());
+  Timer timer(state);
+  const charlm::Corpus corpus = ReadTagged();
+  timer.Run(FileBytes(), [&] {
+    return ServeEpoch(Must(charlm::Batcher::Create(corpus, {.order = {.shuffle = true}})));
+  });
+  state.counters["bytes_a_token"] =
+      state.counters["memory_bytes"] / static_cast<double>(corpus.tokens());
 }
-BENCHMARK(BM_NerMemory)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_NerMemory);
 
 }  // namespace
 }  // namespace textmill::bench

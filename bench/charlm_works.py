@@ -1,7 +1,6 @@
 """NER: loading a corpus, serving an epoch and scoring, against Stanza and seqeval."""
 
 import functools
-import gzip
 import itertools
 import json
 import random
@@ -12,23 +11,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import inputs
-from contenders import BENCH, BUILD, Contender, cpp, python
+from cases import CPP, PYTHON, Call, Case, flags, ours
+from contenders import BENCH, BUILD
 
 Sentences = list[list[tuple[str, str]]]
-Settings = dict[str, str]
 
-# Each file, and the columns of its words and tags.
-CORPORA = {"WNUT-17": ("wnut17train.conll", 0, 1), "Danish DDT": ("da_ddt-ud-train.iob2", 1, 2)}
+# WNUT-17 and the Danish DDT, each with the columns of its words and tags.
+CORPORA = [("wnut17train.conll", 0, 1), ("da_ddt-ud-train.iob2", 1, 2)]
 OPTIONS = {"preset": "stanza", "shuffle": True, "batch_size": 32, "max_batch_tokens": 800}
 LARGE_TOKENS = 10_000_000
 
 
-def sentences_of(corpus: str) -> Sentences:
-    name, word, tag = CORPORA[corpus]
-    text = gzip.decompress(Path(inputs.data(f"charlm/corpora/{name}.gz")).read_bytes()).decode()
-    lines = (line.strip() for line in text.split("\n") if not line.startswith("# "))
-    runs = (run for filled, run in itertools.groupby(lines, bool) if filled)
-    return [[(row[word], row[tag]) for row in (line.split("\t") for line in run)] for run in runs]
+def real_sentences() -> Sentences:
+    return [each for corpus in CORPORA for each in inputs.tagged_sentences(*corpus)]
 
 
 def columns_file(
@@ -39,24 +34,22 @@ def columns_file(
     )
 
 
-def gold_file(corpus: str) -> str:
-    return columns_file(f"{CORPORA[corpus][0]}.bio", lambda: sentences_of(corpus))
+def gold_file() -> str:
+    return columns_file("ner.bio", real_sentences)
 
 
-def json_file(corpus: str) -> str:
+def json_file() -> str:
     """As Stanza's own converter writes it."""
 
     def write(path: Path) -> None:
-        tokens = [
-            [{"text": word, "ner": tag} for word, tag in each] for each in sentences_of(corpus)
-        ]
+        tokens = [[{"text": word, "ner": tag} for word, tag in each] for each in real_sentences()]
         path.write_text(json.dumps(tokens, indent=1), encoding="utf-8")
 
-    return inputs.made(f"{CORPORA[corpus][0]}.json", write)
+    return inputs.made("ner.json", write)
 
 
-def noisy_sentences(corpus: str) -> Sentences:
-    sentences, draw = sentences_of(corpus), random.Random(1)
+def noisy_sentences() -> Sentences:
+    sentences, draw = real_sentences(), random.Random(1)
     tags = [tag for sentence in sentences for _, tag in sentence]
     return [[(w, draw.choice(tags) if draw.random() < 0.2 else t) for w, t in s] for s in sentences]
 
@@ -73,49 +66,65 @@ def large_sentences() -> Iterator[list[tuple[str, str]]]:
 
 
 @functools.cache
-def install_stanza() -> None:
-    """Only the works that need PyTorch wait for it."""
-    script = BENCH.parent / "examples/stanza_environment.sh"
-    subprocess.run([script], check=True, stdout=sys.stderr)
+def install_stanza() -> str:
+    """Only the cases that need PyTorch wait for it."""
+    if not any(BUILD.glob("torch/lib/python*/site-packages/stanza")):
+        script = BENCH.parent / "examples/stanza_environment.sh"
+        subprocess.run([script], check=True, stdout=sys.stderr)
+    return "installed"
 
 
-def batch_settings(file: Callable[[str], str], corpus: str) -> Settings:
-    install_stanza()
-    return {"FILE": file(corpus), "OPTIONS": json.dumps(OPTIONS)}
-
-
-def score_settings(corpus: str) -> Settings:
-    predicted = columns_file(f"{CORPORA[corpus][0]}.noisy.bio", lambda: noisy_sentences(corpus))
-    return {"FILE": gold_file(corpus), "PREDICTED": predicted}
-
-
-def stanza(call: str) -> Contender:
-    contender = python("Stanza", f"charlm_calls.{call}")
-    command = [str(BUILD / "torch/bin/python"), *contender.command[1:]]
-    return replace(contender, command=command).beaten(100)
-
-
-def charlm_works() -> Iterator[tuple[str, Callable[[], Settings], list[Contender]]]:
-    for corpus in CORPORA:
-        columns, as_json = (
-            functools.partial(batch_settings, file, corpus) for file in (gold_file, json_file)
-        )
-        scoring = functools.partial(score_settings, corpus)
-        seqeval = python("seqeval", "charlm_calls.seqeval_score").beaten(50)
-        from_lists = python("textmill, Python, from lists", "charlm_calls.textmill_score_lists")
-        for job, settings, benchmark, call, peers in (
-            ("load from columns", columns, "BM_NerLoad", "load", [stanza("stanza_load")]),
-            ("load from JSON", as_json, "BM_NerLoad", "load", [stanza("stanza_load")]),
-            ("epoch", columns, "BM_NerEpoch", "epoch", [stanza("stanza_epoch")]),
-            ("scoring", scoring, "BM_NerScore", "score", [from_lists, seqeval]),
-        ):
-            # The target holds for both, so each comes first once.
-            ours = python("textmill, Python", f"charlm_calls.textmill_{call}")
-            yield f"NER {job}, {corpus}, C++", settings, [cpp(benchmark), peers[-1]]
-            yield f"NER {job}, {corpus}, Python", settings, [ours, *peers]
-    memory = cpp("BM_NerMemory", "textmill, C++ (target: under 40)")
-    yield (
-        "NER memory, 10 million tokens",
-        lambda: {"FILE": columns_file("ner-large.bio", large_sentences)},
-        [replace(memory, shown=("bytes_a_token",))],
+def beside_stanza(name: str, job: str, call: str, file: inputs.Source) -> Case:
+    imports = ("stanza.models.ner.data", "stanza.utils.datasets.ner.prepare_ner_file")
+    return Case(
+        name,
+        job,
+        {"FILE": file, "OPTIONS": OPTIONS, "STANZA": install_stanza},
+        ours(f"charlm_calls.textmill_{call}"),
+        peers=[Call("Stanza", f"charlm_calls.stanza_{call}", imports, "torch")],
+        lead=100,
     )
+
+
+def cases() -> Iterator[Case]:
+    # The command's first batch shows that the batcher is ready.
+    first_batch = ["ner", "batches", "--json", *flags(OPTIONS), "FILE"]
+    for name, file in (("columns", gold_file), ("JSON", json_file)):
+        case = beside_stanza(f"Loading from {name}", "NerLoad", "load", file)
+        yield replace(case, command=first_batch)
+    epoch = beside_stanza("A shuffled epoch", "NerEpoch", "epoch", gold_file)
+    yield epoch
+    with_loading = ["load_seconds", "seconds"]
+    command = [*first_batch, "--count", "0", "--epoch", "1"]
+    yield replace(
+        epoch, name="Loading and an epoch", command=command, figures=with_loading, peers=()
+    )
+
+    predicted = functools.partial(columns_file, "ner-noisy.bio", noisy_sentences)
+    scoring = Case(
+        "Scoring",
+        "NerScore",
+        {"FILE": gold_file, "PREDICTED": predicted},
+        ours("charlm_calls.textmill_score"),
+        peers=[Call("seqeval", "charlm_calls.seqeval_score", ("seqeval.metrics",))],
+        lead=50,
+    )
+    yield scoring
+    from_lists = ours("charlm_calls.textmill_score_lists")
+    yield replace(scoring, name="Scoring lists", python=from_lists, interfaces=[PYTHON], lead=1)
+    command = ["ner", "score", "FILE", "PREDICTED"]
+    yield replace(scoring, name="Scoring two files", command=command, figures=with_loading, lead=1)
+    yield Case(
+        "Memory a token, at 10 million",
+        "NerMemory",
+        {"FILE": functools.partial(columns_file, "ner-large.bio", large_sentences)},
+        interfaces=[CPP],
+        figures=["bytes_a_token"],
+        unit="bytes",
+        at_most=40,
+        slow=True,
+        once=True,
+    )
+
+
+SECTIONS = {"NER": cases}

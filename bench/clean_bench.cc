@@ -1,9 +1,8 @@
-#include <benchmark/benchmark.h>
-
 #include <vector>
 
 #include "corpus.h"
 #include "textmill/cleaner.h"
+#include "timer.h"
 
 namespace textmill::bench {
 namespace {
@@ -12,15 +11,13 @@ namespace {
 void BM_Clean(benchmark::State& state) {
   const Corpus corpus;
   const std::vector<TextColumn> batches = corpus.Batches();
-  const Cleaner cleaner =
-      Must(Cleaner::Create(Must(OptionsFromJson<CleanOptions>(Setting("CLEAN", "{}")))));
-  for ([[maybe_unused]] auto pass : state) {
-    for (const TextColumn& batch : batches) {
-      Batch cleaned = Must(cleaner.CleanBatch(batch));
-      benchmark::DoNotOptimize(cleaned);
-    }
-  }
-  state.SetBytesProcessed(state.iterations() * static_cast<int64_t>(corpus.bytes()));
+  Timer timer(state);
+  const Cleaner cleaner = Must(Cleaner::Create(OptionsSetting<CleanOptions>("CLEAN")));
+  timer.Run(corpus.bytes(), [&] {
+    size_t rows = 0;
+    for (const TextColumn& batch : batches) rows += Must(cleaner.CleanBatch(batch)).rows();
+    return rows;
+  });
 }
 BENCHMARK(BM_Clean)->UseRealTime()->Unit(benchmark::kMillisecond);
 

@@ -2,154 +2,75 @@
 
 import argparse
 import re
-import subprocess
 import sys
-import tempfile
+import time
 from pathlib import Path
-from statistics import median
 
-import numpy as np
-
-from contenders import Contender, Figures
-from works import Work, all_works
-
-COLUMNS = [
-    "",
-    "MB/s",
-    "Second pass",
-    "Load, ms",
-    "Memory, MB",
-    "First row's lead",
-    "Target",
-    "Rows that differ",
-]
-# A peer that is wrong more often than this is listed, but is not the one to beat.
-MOST_DIFFERING = 1 / 1000
+from cases import INTERFACES, Case, Settings, resolve
+from contenders import Figures, RunError, run_call, run_cpp, run_interface
+from report import markdown
+from results import Result, load_results, save_result
+from trials import finalists, hold_trials
+from works import all_cases
 
 
-def compare_rows(work: Work, settings: dict[str, str]) -> dict[str, tuple[int, int] | None]:
-    """How many rows differ from textmill's, and of how many; None for a peer that fails."""
-    results: dict[str, tuple[int, int] | None] = {}
-    ours = None
-    with tempfile.TemporaryDirectory() as folder:
-        file = f"{folder}/digests.npy"
-        for contender in filter(lambda contender: contender.gives_rows, work.contenders):
-            is_ours = contender.name.startswith("textmill")
-            if ours is None and not is_ours:
-                break
-            try:
-                contender.run(settings, file)
-            except subprocess.CalledProcessError as error:
-                if is_ours:
-                    raise
-                print(
-                    f"{work.name}: {contender.name}: {error.stderr.splitlines()[-1]}",
-                    file=sys.stderr,
-                )
-                results[contender.name] = None
-                continue
-            digests = np.load(file)
-            ours = digests if ours is None else ours
-            results[contender.name] = (int(np.sum(digests != ours)), len(ours))
-    return results
+def input_bytes(settings: Settings) -> int:
+    files = [settings["SIZE_OF"]] if "SIZE_OF" in settings else []
+    files = files or [settings[name] for name in ("ROWS", "SECOND", "FILE") if name in settings]
+    return sum(Path(file).stat().st_size for file in files)
 
 
-def verdict(contender: Contender, lead: float, exact: bool) -> str:
-    if contender.at_least and exact:
-        return (
-            f"at least {contender.at_least:g}x: {'met' if lead >= contender.at_least else 'MISSED'}"
-        )
-    if contender.at_most:
-        return (
-            f"at most {contender.at_most:.3g}x: {'met' if lead <= contender.at_most else 'MISSED'}"
-        )
-    return ""
-
-
-def memory_verdict(contender: Contender, pairs: list[tuple[Figures, Figures]]) -> str:
-    if not contender.memory_times:
-        return ""
-    met = all(
-        run["memory_bytes"] >= contender.memory_times * ours["memory_bytes"] for run, ours in pairs
+def measure(case: Case, rounds: int) -> Result:
+    settings = resolve({"JOB": case.job, **case.settings})
+    trials = hold_trials(case, settings)
+    ours: dict[str, list[Figures]] = {name: [] for name in INTERFACES if case.has(name)}
+    peers: dict[str, list[Figures]] = {}
+    for _ in range(min(rounds, 1) if case.once else rounds * case.repeats):
+        for interface, runs in ours.items():
+            runs.append(run_interface(interface, case, settings))
+        for peer in (trial.peer for trial in finalists(trials)):
+            peers.setdefault(peer.name, []).append(run_call(peer, settings, case.cores))
+        if other := case.variant:
+            figures = run_cpp(settings | resolve(other.settings), other.cores)
+            peers.setdefault(other.name, []).append(figures)
+    counts = {name: run["count"] for name, runs in ours.items() for run in runs if "count" in run}
+    if len(set(counts.values())) > 1:
+        raise RunError(f"the interfaces did not do the same work: {counts}")
+    return Result(
+        input_bytes(settings),
+        ours,
+        peers,
+        {trial.peer.name: trial.differing for trial in trials if not trial.exact},
+        {trial.peer.name: trial.outcome() for trial in trials},
     )
-    return f"; 1/{contender.memory_times:g} of its memory: {'met' if met else 'MISSED'}"
-
-
-def figure_cells(runs: list[Figures], megabytes: float) -> list[str]:
-    def cell(name: str, scale: float, invert: bool = False) -> str:
-        if any(name not in run for run in runs):
-            return ""
-        value = median(run[name] for run in runs)
-        value = scale / value if invert else scale * value
-        return f"{value:,.0f}" if value >= 20 else f"{value:.1f}"
-
-    return [
-        cell("seconds", megabytes, invert=True),
-        cell("second_seconds", megabytes, invert=True),
-        cell("load_seconds", 1e3),
-        cell("memory_bytes", 1e-6),
-    ]
-
-
-def print_row(cells: list[str]) -> None:
-    print("| " + " | ".join(cells + [""] * (len(COLUMNS) - len(cells))) + " |", flush=True)
-
-
-def run_work(work: Work, rounds: int) -> None:
-    settings = work.settings()
-    differing = compare_rows(work, settings)
-    able = [each for each in work.contenders if differing.get(each.name, ()) is not None]
-    runs: dict[str, list[Figures]] = {contender.name: [] for contender in able}
-    for _ in range(rounds):
-        for contender in able:
-            runs[contender.name].append(contender.measure(settings))
-
-    print_row([f"**{work.name}**"])
-    first = runs[able[0].name]
-    for contender in work.contenders:
-        if contender.name not in runs:
-            print_row([contender.name, "cannot load it"])
-            continue
-        if contender.shown:
-            for name in contender.shown:
-                value = median(run[name] for run in runs[contender.name])
-                print_row([f"{contender.name}: {name} = {value:.3g}"])
-            continue
-        own = settings | contender.settings
-        megabytes = Path(own.get("FILE") or own["ROWS"]).stat().st_size / 1e6
-        cells = [contender.name, *figure_cells(runs[contender.name], megabytes)]
-        if contender is not able[0]:
-            pairs = list(zip(runs[contender.name], first, strict=True))
-            if "ROWS" not in contender.settings and any(
-                len({run.get("tokens"), ours.get("tokens")} - {None}) > 1 for run, ours in pairs
-            ):
-                sys.exit(f"{work.name}: {contender.name} gave another number of tokens")
-            leads = sorted(run["seconds"] / ours["seconds"] for run, ours in pairs)
-            wrong, rows = differing.get(contender.name) or (0, 0)
-            cells += [
-                f"{median(leads):.3g}x ({leads[0]:.3g} to {leads[-1]:.3g})",
-                verdict(contender, median(leads), wrong <= rows * MOST_DIFFERING)
-                + memory_verdict(contender, pairs),
-                f"{wrong:,}" if rows else "",
-            ]
-        print_row(cells)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run.sh", description=__doc__)
-    parser.add_argument(
-        "filter", nargs="?", default="", help="a regex for the names of the works to run"
-    )
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("filter", nargs="?", default="", help='a regex for "section: case"')
+    parser.add_argument("--rounds", type=int, default=3, help="0 only compares the outputs")
+    parser.add_argument("--all", action="store_true", help="include the cases that take long")
     arguments = parser.parse_args()
-    print_row(COLUMNS)
-    print_row(["---"] + ["---:"] * 5 + ["---", "---:"])
-    try:
-        for work in all_works():
-            if re.search(arguments.filter, work.name, re.IGNORECASE):
-                run_work(work, arguments.rounds)
-    except subprocess.CalledProcessError as error:
-        sys.exit(f"{error}\n{error.stderr}")
+    chosen = {
+        key: case
+        for key, case in all_cases().items()
+        if re.search(arguments.filter, key, re.IGNORECASE) and (arguments.all or not case.slow)
+    }
+    if not chosen:
+        parser.error("no case matches the filter")
+    failed = []
+    for key, case in chosen.items():
+        start = time.monotonic()
+        try:
+            result = measure(case, arguments.rounds)
+        except RunError as error:
+            failed.append(f"{key}: {error}")
+            continue
+        if arguments.rounds:
+            save_result(key, result)
+        print(f"{time.monotonic() - start:5.1f} s  {key}", file=sys.stderr)
+    print(markdown(chosen, load_results()))
+    sys.exit("\n".join(failed) or None)
 
 
 if __name__ == "__main__":

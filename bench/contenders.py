@@ -1,76 +1,124 @@
-"""The programs that are timed. Each run is a new process, pinned to its cores."""
+"""Runs the programs that are timed. Each run is a new process, pinned to its cores."""
 
+import functools
 import json
 import os
+import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, field, replace
+import time
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any
+
+from cases import COMMAND, CPP, GO, PYTHON, RUST, C, Call, Case, Settings
 
 BENCH = Path(__file__).resolve().parent
 BUILD = BENCH.parent / "build"
+RAY_TESTS = BENCH.parent / "tests/ray"
+
+DRIVERS = {C: "bin/textmill_bench_c", RUST: "rust/release/examples/bench", GO: "bench/go"}
+# How each worker's Python is started.
+ENVIRONMENTS: dict[str, list[str | Path]] = {
+    "venv": [sys.executable],
+    "apart": ["env", f"PYTHONPATH={BUILD / 'peers'}", sys.executable],
+    "torch": [BUILD / "torch/bin/python"],
+    "ray": ["env", f"PYTHONPATH={RAY_TESTS}", RAY_TESTS / "isolated.sh", sys.executable],
+}
+ONE_THREAD = {
+    **dict.fromkeys(("RAYON_NUM_THREADS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS"), "1"),
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
 
 Figures = dict[str, float]
 
 
-@dataclass(frozen=True)
-class Contender:
-    name: str
-    command: list[str]
-    settings: dict[str, str] = field(default_factory=dict)  # Override the work's.
-    environment: dict[str, str] = field(default_factory=dict)
-    cores: int = 1
-    gives_rows: bool = False
-    shown: tuple[str, ...] = ()  # Figures of its own, in place of the usual ones.
-    # The work's first contender must be at least, or at most, this many times as fast.
-    at_least: float | None = None
-    at_most: float | None = None
-    # It must take at least this many times the first contender's memory.
-    memory_times: float | None = None
-
-    def beaten(self, times: float = 1) -> Self:
-        return replace(self, at_least=times)
-
-    def with_memory_times(self, times: float) -> Self:
-        return replace(self, memory_times=times)
-
-    def within(self, share: float) -> Self:
-        return replace(self, at_most=1 / (1 - share))
-
-    def run(self, settings: dict[str, str], *arguments: str) -> str:
-        """Raises CalledProcessError if the program fails."""
-        cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[-self.cores :]))
-        environment = {
-            **os.environ,
-            **dict.fromkeys(("RAYON_NUM_THREADS", "POLARS_MAX_THREADS", "OMP_NUM_THREADS"), "1"),
-            "TOKENIZERS_PARALLELISM": "false",
-            **{f"BENCH_{name}": value for name, value in (settings | self.settings).items()},
-            **self.environment,
-        }
-        command = ["taskset", "--cpu-list", cores, *self.command, *arguments]
-        return subprocess.run(
-            command, env=environment, capture_output=True, text=True, check=True
-        ).stdout
-
-    def measure(self, settings: dict[str, str]) -> Figures:
-        figures = json.loads(self.run(settings))
-        if "benchmarks" in figures:
-            figures = figures["benchmarks"][0]
-            figures["seconds"] = figures["real_time"] / 1000
-        return dict(figures)
+class RunError(Exception):
+    """A contender failed."""
 
 
-def cpp(benchmark: str, name: str = "textmill, C++", cores: int = 1, **settings: str) -> Contender:
-    """Google Benchmark may repeat only those benchmarks that keep no cache."""
-    flags = [f"--benchmark_filter=^{benchmark}(/|$)", "--benchmark_format=json"]
-    return Contender(name, [str(BUILD / "bin/textmill_bench"), *flags], settings, cores=cores)
+def last_cores(count: int) -> list[int]:
+    return sorted(os.sched_getaffinity(0))[-count:]
 
 
-def python(name: str, call: str, **environment: str) -> Contender:
-    command = [sys.executable, str(BENCH / "worker.py"), call]
-    return Contender(name, command, environment=environment, gives_rows=True)
+def pinned(command: Sequence[str | Path], cores: int) -> list[str | Path]:
+    return ["taskset", "--cpu-list", ",".join(map(str, last_cores(cores))), *command]
 
 
-def program(name: str, path: str) -> Contender:
-    return Contender(name, [str(BUILD / path)])
+def variables(settings: Settings) -> dict[str, str]:
+    return {f"BENCH_{name}": value for name, value in settings.items()}
+
+
+def run(
+    command: Sequence[str | Path], settings: Settings, cores: int, output: int = subprocess.PIPE
+) -> str:
+    environment = os.environ | variables(settings)
+    done = subprocess.run(
+        pinned(command, cores), env=environment, stdout=output, stderr=subprocess.PIPE, text=True
+    )
+    if done.returncode != 0:
+        raise RunError(f"{' '.join(map(str, command))}: {done.stderr}")
+    return done.stdout
+
+
+def run_cpp(settings: Settings, cores: int) -> Figures:
+    flags = [f"filter=^BM_{settings['JOB']}(/|$)", "format=json", "min_time=0.000001"]
+    command = [str(BUILD / "bin/textmill_bench"), *(f"--benchmark_{flag}" for flag in flags)]
+    figures = json.loads(run(command, settings, cores))["benchmarks"][0]
+    numbers = {name: value for name, value in figures.items() if isinstance(value, float)}
+    return numbers | {"seconds": figures["real_time"] / 1000}
+
+
+def run_command(case: Case, settings: Settings) -> Figures:
+    """The time to start and load the tokenizer is that of a second run, on no input."""
+
+    def seconds_of(arguments: Sequence[str]) -> float:
+        command = [str(BUILD / "bin/textmill"), *(settings.get(word, word) for word in arguments)]
+        start = time.perf_counter()
+        run(command, {}, case.cores, subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    idle = ["encode", "--tokenizer", "TOKENIZER"] if settings.get("TOKENIZER") else ["clean"]
+    loading = min(seconds_of([*idle, os.devnull]) for _ in range(2))
+    return {"load_seconds": loading, "seconds": seconds_of(case.command) - loading}
+
+
+@functools.cache
+def worker(environment: str, imports: tuple[str, ...]) -> "subprocess.Popen[str]":
+    """It ends with this process, when its input is closed."""
+    return subprocess.Popen(
+        pinned([*ENVIRONMENTS[environment], BENCH / "worker.py", *imports], 1),
+        env=os.environ | ONE_THREAD,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+
+def run_call(call: Call, settings: Settings, cores: int, **trial: Any) -> Figures:
+    """With `trial`, the arguments of that function in worker.py, it runs one instead of timing."""
+    process = worker(call.environment, call.imports)
+    assert process.stdin and process.stdout
+    request = {"variables": variables(settings), "cores": last_cores(cores), "trial": trial}
+    print(json.dumps(request | {"function": call.function}), file=process.stdin, flush=True)
+    answer = json.loads(process.stdout.readline())
+    if "OUT" in settings:
+        shutil.rmtree(settings["OUT"], ignore_errors=True)
+    if "error" in answer:
+        raise RunError(f"{call.name}: {answer['error']}")
+    return dict(answer)
+
+
+def run_interface(interface: str, case: Case, settings: Settings) -> Figures:
+    if interface == PYTHON and case.python:
+        return run_call(case.python, settings, case.cores)
+    if interface == CPP:
+        figures = run_cpp(settings, case.cores)
+    elif interface == COMMAND:
+        figures = run_command(case, settings)
+    else:
+        figures = json.loads(run([BUILD / DRIVERS[interface]], settings, case.cores))
+    if "OUT" in settings:
+        shutil.rmtree(settings["OUT"])
+    return figures

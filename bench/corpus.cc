@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 #include "core/file.h"
+#include "textmill/arrow.h"
 
 namespace textmill::bench {
 
@@ -13,6 +15,20 @@ std::string Setting(const std::string& name, const char* otherwise) {
   if (value == nullptr) throw std::runtime_error("set BENCH_" + name + ", or use bench/run.sh");
   return value;
 }
+
+Tokenizer LoadTokenizer() {
+  return Must(
+      Tokenizer::Load(Setting("TOKENIZER"), OptionsSetting<TokenizerOptions>("TOKENIZER_OPTIONS")));
+}
+
+std::optional<Cleaner> CleanerSetting() {
+  if (Setting("CLEAN", "").empty()) return std::nullopt;
+  return Must(Cleaner::Create(OptionsSetting<CleanOptions>("CLEAN")));
+}
+
+Dataset DatasetSetting(const std::string& name) { return Must(arrow::FromPaths({Setting(name)})); }
+
+size_t FileBytes() { return std::filesystem::file_size(Setting("FILE")); }
 
 Corpus::Corpus(const std::string& path) : text_(Must(ReadFile(path, size_t{1} << 32))) {
   for (size_t start = 0, end = 0; (end = text_.find('\n', start)) != std::string::npos;

@@ -4,13 +4,18 @@
 #define TEXTMILL_BENCH_CORPUS_H_
 
 #include <cstddef>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "textmill/cleaner.h"
+#include "textmill/dataset.h"
+#include "textmill/options.h"
 #include "textmill/text_column.h"
+#include "textmill/tokenizer.h"
 
 namespace textmill::bench {
 
@@ -24,6 +29,21 @@ T Must(absl::StatusOr<T> result) {
 
 // The value of BENCH_<name>, or `otherwise`. Throws if there is neither.
 std::string Setting(const std::string& name, const char* otherwise = nullptr);
+
+// The options that BENCH_<name> holds as JSON, if it is set.
+template <class Options>
+Options OptionsSetting(const std::string& name = "OPTIONS") {
+  return Must(OptionsFromJson<Options>(Setting(name, "")));
+}
+
+// BENCH_TOKENIZER, with BENCH_TOKENIZER_OPTIONS.
+Tokenizer LoadTokenizer();
+// A cleaner, if BENCH_CLEAN holds options for one.
+std::optional<Cleaner> CleanerSetting();
+// The file that BENCH_<name> names.
+Dataset DatasetSetting(const std::string& name = "FILE");
+// The size of BENCH_FILE.
+size_t FileBytes();
 
 // The lines of a UTF-8 file.
 class Corpus {

@@ -1,13 +1,12 @@
 """Encoding and scoring Arabic diacritics."""
 
 import gzip
-import json
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import inputs
-from contenders import Contender, cpp, python
+from cases import CPP, Call, Case, ours
 
 # The Arabic news and Wikipedia rows of the multilingual text, which have few marks.
 PLAIN_ROWS = (slice(7982, 9977), slice(41329, 42759))
@@ -20,35 +19,38 @@ def unpacked(name: str) -> str:
 
 def plain_arabic() -> str:
     return inputs.lines_file(
-        "arabic.txt",
+        "arabic-without-marks.txt",
         lambda: (row for rows in PLAIN_ROWS for row in inputs.rows("multilingual")[rows]),
     )
 
 
-def encoder_settings(rows: Callable[[], str], narrow: bool) -> dict[str, str]:
-    options = {"max_words": 20, "stride": 20, "narrow": narrow}
-    return {"ROWS": rows(), "TOKENIZER": inputs.multilingual_bert(), "OPTIONS": json.dumps(options)}
+def encoding(name: str, rows: inputs.Source, narrow: bool, lead: float) -> Case:
+    peer = "pyarabic + tokenizers, subwords only"
+    return Case(
+        name,
+        "Diacritics",
+        {"ROWS": rows, "TOKENIZER": inputs.multilingual_bert, "OPTIONS": {"narrow": narrow}},
+        ours("diacritics_calls.textmill_encoder"),
+        # The command's text is the same for every type of number.
+        ["diacritics", "encode", "--tokenizer", "TOKENIZER", "ROWS"] if narrow else (),
+        peers=[Call(peer, "diacritics_calls.pyarabic_pieces", ("pyarabic.araby", "tokenizers"))],
+        lead=lead,
+        leader=CPP,
+    )
 
 
-def score_settings() -> dict[str, str]:
-    return {"ROWS": unpacked("val.txt"), "PREDICTED": unpacked("val.lookup.txt")}
-
-
-def diacritics_works() -> list[tuple[str, Callable[[], dict[str, str]], list[Contender]]]:
+def cases() -> Iterator[Case]:
     marked = partial(unpacked, "val.txt")
-    ours = [cpp("BM_Diacritics"), python("textmill, Python", "diacritics_calls.textmill_encoder")]
-    peer = python("pyarabic + tokenizers 0.23.3, subwords only", "diacritics_calls.pyarabic_pieces")
-    scorers = [
-        cpp("BM_DiacriticsScore"),
-        python("textmill, Python", "diacritics_calls.textmill_score"),
-    ]
-    return [
-        ("Diacritics, narrow", partial(encoder_settings, marked, True), [*ours, peer.beaten(30)]),
-        ("Diacritics, int64", partial(encoder_settings, marked, False), [*ours, peer]),
-        (
-            "Diacritics, narrow, text without marks",
-            partial(encoder_settings, plain_arabic, True),
-            [*ours, peer],
-        ),
-        ("Diacritics, scoring", score_settings, scorers),
-    ]
+    yield encoding("Encoding, narrow types", marked, narrow=True, lead=30)
+    yield encoding("Encoding, int64", marked, narrow=False, lead=1)
+    yield encoding("Encoding, narrow types, text without marks", plain_arabic, narrow=True, lead=1)
+    yield Case(
+        "Scoring",
+        "DiacriticsScore",
+        {"ROWS": marked, "PREDICTED": partial(unpacked, "val.lookup.txt")},
+        ours("diacritics_calls.textmill_score"),
+        ["diacritics", "score", "ROWS", "PREDICTED"],
+    )
+
+
+SECTIONS = {"Arabic diacritics": cases}

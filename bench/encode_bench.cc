@@ -1,99 +1,114 @@
 // The lines of BENCH_ROWS through a freshly loaded BENCH_TOKENIZER, with BENCH_OPTIONS as JSON.
-#include <benchmark/benchmark.h>
-
 #include <array>
-#include <chrono>
-#include <optional>
+#include <random>
+#include <string>
+#include <vector>
 
 #include "corpus.h"
-#include "memory_gauge.h"
+#include "textmill/chunker.h"
 #include "textmill/encoder.h"
-#include "textmill/textmill.h"
+#include "timer.h"
 
 namespace textmill::bench {
 namespace {
 
-template <class Body>
-double SecondsOf(Body body) {
-  const auto start = std::chrono::steady_clock::now();
-  body();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+Encoder LoadEncoder() {
+  return Must(Encoder::Create(LoadTokenizer(), OptionsSetting<EncodeOptions>()));
 }
 
-// Times `pass`, which returns a count of tokens, on unseen text and then again.
-template <class Pass>
-void TimePasses(benchmark::State& state, Pass pass) {
-  int64_t tokens = 0;
-  while (state.KeepRunning()) tokens = pass();
-  state.counters["tokens"] = static_cast<double>(tokens);
-  state.counters["second_seconds"] = SecondsOf(pass);
-}
-
+// The lines of BENCH_SECOND, if it is set, are the second texts of pairs.
 void BM_Encode(benchmark::State& state) {
   const Corpus corpus;
+  const Corpus second(Setting("SECOND", "/dev/null"));
   const std::vector<TextColumn> batches = corpus.Batches();
-  const auto options = Must(OptionsFromJson<EncodeOptions>(Setting("OPTIONS", "")));
-  const MemoryGauge memory;
-  std::optional<Encoder> encoder;
-  state.counters["load_seconds"] = SecondsOf([&] {
-    encoder = Must(Encoder::Create(Must(Tokenizer::Load(Setting("TOKENIZER"))), options));
-  });
-  TimePasses(state, [&] {
+  const std::vector<TextColumn> pairs = second.Batches();
+  Timer timer(state);
+  const Encoder encoder = LoadEncoder();
+  timer.RunTwice(corpus.bytes() + second.bytes(), [&] {
     int64_t tokens = 0;
-    for (const TextColumn& batch : batches)
-      tokens += Must(encoder->EncodeBatch(batch)).counter("tokens");
+    for (size_t at = 0; at < batches.size(); ++at) {
+      EncodeInput input{batches[at]};
+      if (!pairs.empty()) input.pairs = pairs.at(at);
+      tokens += Must(encoder.EncodeBatch(input)).counter("tokens");
+    }
     return tokens;
   });
-  state.counters["memory_bytes"] = memory.PeakGrowth();
-  state.SetBytesProcessed(static_cast<int64_t>(corpus.bytes()));
 }
-BENCHMARK(BM_Encode)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_Encode);
 
-// One call of the C ABI for each line.
+// One call for each line.
 void BM_Query(benchmark::State& state) {
   const Corpus corpus;
-  textmill_error error;
-  const auto check = [&](textmill_status status) {
-    if (status != TEXTMILL_OK) throw std::runtime_error(error.message);
-  };
-  textmill_tokenizer* tokenizer = nullptr;
-  textmill_encoder* encoder = nullptr;
-  check(
-      textmill_tokenizer_load(textmill_cstr(Setting("TOKENIZER").c_str()), {}, &tokenizer, &error));
-  check(textmill_encoder_create(tokenizer, textmill_cstr(Setting("OPTIONS", "").c_str()), &encoder,
-                                &error));
-  TimePasses(state, [&] {
+  const TextColumn rows = corpus.rows();
+  Timer timer(state);
+  const Encoder encoder = LoadEncoder();
+  timer.RunTwice(corpus.bytes(), [&] {
     std::array<int32_t, 512> ids;
     size_t tokens = 0;
-    for (size_t row = 0, count = 0; row < corpus.rows().size(); ++row, tokens += count) {
-      const std::string_view text = corpus.rows()[row];
-      check(textmill_encode_into(encoder, {text.data(), text.size()}, ids.data(), ids.size(),
-                                 &count, &error));
-    }
-    return static_cast<int64_t>(tokens);
+    for (size_t row = 0; row < rows.size(); ++row)
+      tokens += Must(encoder.EncodeInto(rows[row], ids));
+    return tokens;
   });
-  state.SetItemsProcessed(static_cast<int64_t>(corpus.rows().size()));
-  textmill_encoder_free(encoder);
-  textmill_tokenizer_free(tokenizer);
+  state.SetItemsProcessed(static_cast<int64_t>(rows.size()));
 }
-BENCHMARK(BM_Query)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_Query);
 
 // The ids of each line back to text.
 void BM_Decode(benchmark::State& state) {
   const Corpus corpus;
-  const Tokenizer tokenizer = Must(Tokenizer::Load(Setting("TOKENIZER")));
-  const EncodeOptions options{.padding = Padding::kNone, .dtype = IdType::kInt32};
+  const Tokenizer tokenizer = LoadTokenizer();
+  const EncodeOptions options{
+      .padding = Padding::kNone, .add_special_tokens = false, .dtype = IdType::kInt32};
   const Batch batch = Must(Must(Encoder::Create(tokenizer, options)).EncodeBatch(corpus.rows()));
-  TimePasses(state, [&] {
+  Timer(state).Run(corpus.bytes(), [&] {
+    size_t bytes = 0;
     for (size_t row = 0; row < batch.rows(); ++row) {
-      std::string text = Must(tokenizer.Decode(batch.Row<int32_t>("input_ids", row)));
-      benchmark::DoNotOptimize(text);
+      bytes += Must(tokenizer.Decode(batch.Row<int32_t>("input_ids", row))).size();
     }
-    return batch.counter("tokens");
+    return bytes;
   });
-  state.SetBytesProcessed(static_cast<int64_t>(corpus.bytes()));
 }
-BENCHMARK(BM_Decode)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_Decode);
+
+// Each line is a document.
+void BM_Chunk(benchmark::State& state) {
+  const Corpus corpus;
+  const std::vector<TextColumn> batches = corpus.Batches();
+  Timer timer(state);
+  const Chunker chunker = Must(Chunker::Create(LoadTokenizer(), OptionsSetting<ChunkOptions>()));
+  timer.Run(corpus.bytes(), [&] {
+    size_t chunks = 0;
+    for (const TextColumn batch : batches) chunks += Must(chunker.ChunkBatch(batch)).rows();
+    return chunks;
+  });
+}
+TEXTMILL_ONE_PASS(BM_Chunk);
+
+// BENCH_BYTES of random ten-letter words, for the memory that the caches take.
+void BM_NewWords(benchmark::State& state) {
+  constexpr size_t kRowBytes = 330;
+  const size_t bytes = std::stoull(Setting("BYTES"));
+  Strings rows(kBatchRows, std::string(kRowBytes, ' '));
+  std::mt19937_64 draw(bytes);
+  Timer timer(state);
+  const Encoder encoder = LoadEncoder();
+  timer.Run(bytes, [&] {
+    int64_t tokens = 0;
+    for (size_t done = 0; done < bytes; done += kBatchRows * kRowBytes) {
+      for (std::string& row : rows) {
+        for (size_t word = 0; word < kRowBytes; word += 11) {
+          uint64_t letters = draw();
+          for (size_t at = word; at < word + 10; ++at, letters /= 26) {
+            row[at] = static_cast<char>('a' + letters % 26);
+          }
+        }
+      }
+      tokens += Must(encoder.EncodeBatch(rows)).counter("tokens");
+    }
+    return tokens;
+  });
+}
+TEXTMILL_ONE_PASS(BM_NewWords);
 
 }  // namespace
 }  // namespace textmill::bench

@@ -1,6 +1,6 @@
-"""Scoring beside scikit-learn and SciPy, and the Ray step beside `re` and tokenizers."""
+"""Scoring beside scikit-learn and SciPy."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,8 @@ import numpy as np
 import polars
 
 import inputs
-from contenders import BENCH, Contender, python
+from cases import PYTHON, Call, Case, flags, ours
 
-RAY_TESTS = BENCH.parent / "tests/ray"
 ROWS = 1_000_000
 
 
@@ -30,41 +29,35 @@ def predictions(outputs: int) -> polars.DataFrame:
     return polars.DataFrame({"label": labels, **columns})
 
 
-def score_settings(outputs: int, rows_a_call: int) -> dict[str, str]:
+def predictions_file(outputs: int, rows: int) -> str:
     def write(path: Path) -> None:
-        predictions(outputs).head(min(ROWS, 100 * rows_a_call)).write_csv(path)
+        predictions(outputs).head(rows).write_csv(path)
 
-    file = inputs.made(f"predictions-{outputs}-{rows_a_call}.csv", write)
-    return {"FILE": file, "ROWS_A_CALL": str(rows_a_call)}
-
-
-def ray_settings() -> dict[str, str]:
-    return {
-        "FILE": inputs.english_csv(),
-        "TOKENIZER": inputs.data("tokenizers/bert-base-uncased-tokenizer.json"),
-        "STOPWORDS": inputs.data("classify/stopwords.txt"),
-    }
+    return inputs.made(f"predictions-{outputs}-{rows}.csv", write)
 
 
-def on_ray(name: str, call: str) -> Contender:
-    plain = python(name, f"ray_calls.{call}", PYTHONPATH=str(RAY_TESTS))
-    return replace(plain, command=[str(RAY_TESTS / "isolated.sh"), *plain.command], cores=2)
-
-
-def evaluate_works() -> Iterator[tuple[str, Callable[[], dict[str, str]], list[Contender]]]:
-    def scoring(peer: str, source: str) -> list[Contender]:
-        return [
-            python("textmill, Python", f"score_calls.textmill_{source}"),
-            python(peer, f"score_calls.scikit_learn_{source}").beaten(2),
-        ]
-
-    for name, outputs, peer in (("3 logits", 3, "scikit-learn"), ("regression", 1, "SciPy")):
-        for rows in (1000, ROWS):
-            settings = partial(score_settings, outputs, rows)
-            yield f"Scoring, {name}, {rows:,} rows a call", settings, scoring(peer, "arrays")
-        yield f"Scoring a CSV file, {name}", settings, scoring(f"polars + {peer}", "file")
-    yield (
-        "Ray step on two workers: label, clean and tokenize",
-        ray_settings,
-        [on_ray("textmill.ray", "textmill"), on_ray("re + tokenizers", "tokenizers").beaten(10)],
+def scoring(name: str, outputs: int, rows: int, peer: str, source: str) -> Case:
+    options = {"prediction": [f"output{at}" for at in range(outputs)], "num_labels": outputs}
+    imports = ("sklearn.metrics", "scipy.stats", "polars")
+    return Case(
+        name,
+        "Score",
+        {"FILE": partial(predictions_file, outputs, rows), "OPTIONS": options},
+        ours(f"score_calls.textmill_{source}", "polars"),
+        ["score", *flags(options), "FILE"],
+        peers=[Call(peer, f"score_calls.scikit_learn_{source}", imports)],
+        lead=2,
     )
+
+
+def cases() -> Iterator[Case]:
+    for name, outputs, peer in (("3 logits", 3, "scikit-learn"), ("Regression", 1, "SciPy")):
+        yield scoring(f"{name}, a CSV file", outputs, ROWS, f"polars + {peer}", "file")
+        for rows in (1000, ROWS):
+            total = min(ROWS, 100 * rows)
+            case = scoring(f"{name}, arrays of {rows:,} rows", outputs, total, peer, "arrays")
+            settings = {**case.settings, "ROWS_A_CALL": str(rows)}
+            yield replace(case, settings=settings, interfaces=[PYTHON])
+
+
+SECTIONS = {"Scoring a model": cases}

@@ -1,7 +1,6 @@
 // Whole jobs on BENCH_FILE, each in one pass with a freshly loaded BENCH_TOKENIZER. BENCH_CLEAN,
 // BENCH_TOKENIZER_OPTIONS and BENCH_OPTIONS hold the options of the cleaner, if there is to be one,
 // of the tokenizer and of the job, as JSON.
-#include <benchmark/benchmark.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -9,74 +8,61 @@
 #include <string>
 
 #include "corpus.h"
-#include "memory_gauge.h"
+#include "textmill/evaluate.h"
 #include "textmill/loader.h"
 #include "textmill/prepare.h"
+#include "timer.h"
 
 namespace textmill::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
-std::optional<Cleaner> CleanerSetting() {
-  const std::string json = Setting("CLEAN", "");
-  if (json.empty()) return std::nullopt;
-  return Must(Cleaner::Create(Must(OptionsFromJson<CleanOptions>(json))));
-}
-
-struct Inputs {
-  MemoryGauge memory;
-  std::string file = Setting("FILE");
-  Dataset dataset = Must(Dataset::FromPaths({file}));
-  Tokenizer tokenizer = Must(
-      Tokenizer::Load(Setting("TOKENIZER"),
-                      Must(OptionsFromJson<TokenizerOptions>(Setting("TOKENIZER_OPTIONS", "")))));
-  std::optional<Cleaner> cleaner = CleanerSetting();
-  std::string options = Setting("OPTIONS", "");
-};
-
-void Record(const Inputs& inputs, int64_t rows, int64_t tokens, benchmark::State& state) {
-  state.SetBytesProcessed(static_cast<int64_t>(fs::file_size(inputs.file)));
-  state.SetItemsProcessed(rows);
-  state.counters["tokens"] = static_cast<double>(tokens);
-  state.counters["memory_bytes"] = inputs.memory.PeakGrowth();
-}
-
 void BM_FileToBatches(benchmark::State& state) {
-  const Inputs inputs;
   LoaderOptions options{.batching = {.batch_size = kBatchRows}};
-  const absl::Status parsed = OptionSet(&options).SetFromJson(inputs.options);
+  const absl::Status parsed = OptionSet(&options).SetFromJson(Setting("OPTIONS", ""));
   if (!parsed.ok()) return state.SkipWithError(parsed.ToString().c_str());
-  int64_t rows = 0;
-  int64_t tokens = 0;
-  double cells = 0;
-  while (state.KeepRunning()) {
-    const Loader loader =
-        Must(Loader::Create(inputs.dataset, inputs.tokenizer, inputs.cleaner, options));
+  Timer timer(state);
+  const Tokenizer tokenizer = LoadTokenizer();
+  const std::optional<Cleaner> cleaner = CleanerSetting();
+  timer.Run(FileBytes(), [&] {
+    const Loader loader = Must(Loader::Create(DatasetSetting(), tokenizer, cleaner, options));
     const std::unique_ptr<Epoch> epoch = Must(loader.Start());
+    size_t rows = 0;
+    double tokens = 0;
+    double cells = 0;
     while (const std::optional<Batch> batch = Must(epoch->Next())) {
-      rows += static_cast<int64_t>(batch->rows());
-      tokens += batch->counter("tokens");
+      rows += batch->rows();
+      tokens += static_cast<double>(batch->counter("tokens"));
       cells += static_cast<double>(batch->Find("input_ids")->size());
     }
-  }
-  state.counters["padding_percent"] = 100 * (1 - static_cast<double>(tokens) / cells);
-  Record(inputs, rows, tokens, state);
+    state.counters["padding_percent"] = 100 * (1 - tokens / cells);
+    return rows;
+  });
 }
-BENCHMARK(BM_FileToBatches)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_FileToBatches);
 
+// Into the folder BENCH_OUT, or else a temporary one.
 void BM_Prepare(benchmark::State& state) {
-  const Inputs inputs;
-  const auto options = Must(OptionsFromJson<PrepareOptions>(inputs.options));
-  const fs::path out = fs::temp_directory_path() / ("textmill-bench-" + std::to_string(getpid()));
-  PrepareSummary summary;
-  while (state.KeepRunning()) {
-    summary = Must(Prepare(inputs.dataset, inputs.tokenizer, inputs.cleaner, out, options));
-  }
-  fs::remove_all(out);
-  Record(inputs, summary.rows, summary.tokens, state);
+  const std::filesystem::path temporary =
+      std::filesystem::temp_directory_path() / ("textmill-bench-" + std::to_string(getpid()));
+  Timer timer(state);
+  const Tokenizer tokenizer = LoadTokenizer();
+  const std::optional<Cleaner> cleaner = CleanerSetting();
+  timer.Run(FileBytes(), [&] {
+    Must(Prepare(DatasetSetting(), tokenizer, cleaner, Setting("OUT", temporary.c_str()),
+                 OptionsSetting<PrepareOptions>()));
+    return 0;
+  });
+  std::filesystem::remove_all(temporary);
 }
-BENCHMARK(BM_Prepare)->Iterations(1)->UseRealTime()->Unit(benchmark::kMillisecond);
+TEXTMILL_ONE_PASS(BM_Prepare);
+
+void BM_Score(benchmark::State& state) {
+  Timer(state).Run(FileBytes(), [] {
+    Must(ScoreDataset(DatasetSetting(), std::nullopt, OptionsSetting<ScoreOptions>()));
+    return 0;
+  });
+}
+TEXTMILL_ONE_PASS(BM_Score);
 
 }  // namespace
 }  // namespace textmill::bench

@@ -13,29 +13,39 @@ BATCH_ROWS = 1024
 
 
 def setting(name: str) -> str:
-    return os.environ[f"BENCH_{name}"]
+    """Empty if it is not set."""
+    return os.environ.get(f"BENCH_{name}", "")
 
 
-def options() -> dict[str, Any]:
+def options(name: str = "OPTIONS") -> dict[str, Any]:
     """What textmill is asked for, which tells each peer what the same work is."""
-    return dict(json.loads(os.environ.get("BENCH_OPTIONS", "{}")))
+    return dict(json.loads(setting(name) or "{}"))
+
+
+def lines(name: str = "ROWS") -> list[str]:
+    return Path(setting(name)).read_bytes().decode().split("\n")[:-1]
+
+
+def batches_of(rows: Sequence[Any]) -> list[Any]:
+    size = int(setting("BATCH_ROWS") or BATCH_ROWS)
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
 def row_batches() -> list[list[str]]:
-    rows = Path(setting("ROWS")).read_bytes().decode().split("\n")[:-1]
-    return [rows[start : start + BATCH_ROWS] for start in range(0, len(rows), BATCH_ROWS)]
+    return batches_of(lines())
 
 
 def ragged_rows(values: Any, splits: Any) -> Iterable[Any]:
-    return np.split(np.asarray(values), np.asarray(splits)[1:-1].astype(np.int64))
+    bounds = np.asarray(splits).tolist()
+    return map(values.__getitem__, map(slice, bounds, bounds[1:]))
 
 
 def masked_rows(ids: Any, mask: Any) -> Iterable[Any]:
-    return (row[keep != 0] for row, keep in zip(ids, mask, strict=True))
+    return ragged_rows(ids[mask != 0], np.cumsum([0, *np.count_nonzero(mask, axis=1)]))
 
 
 @dataclass
-class Call:
+class Work:
     """`load()` gives a model, and `run(model, inputs)` the outputs, one batch at a time."""
 
     inputs: Sequence[Any]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from peers.calls import Call, options, setting
+from peers.calls import Work, options, setting
 
 
 def outputs_of(batch: Any) -> Iterable[Any]:
@@ -64,8 +64,8 @@ def stanza_loader() -> Callable[[], Any]:
     return load
 
 
-def loading(load: Callable[[], Any], outputs: Callable[[Any], Iterable[Any]]) -> Call:
-    return Call(
+def loading(load: Callable[[], Any], outputs: Callable[[Any], Iterable[Any]]) -> Work:
+    return Work(
         [],
         lambda: None,
         lambda *_: [load()],
@@ -73,24 +73,24 @@ def loading(load: Callable[[], Any], outputs: Callable[[Any], Iterable[Any]]) ->
     )
 
 
-def textmill_load() -> Call:
+def textmill_load() -> Work:
     return loading(textmill_loader(), textmill_outputs)
 
 
-def stanza_load() -> Call:
+def stanza_load() -> Work:
     return loading(stanza_loader(), outputs_of)
 
 
-def textmill_epoch() -> Call:
-    return Call([], textmill_loader(), lambda batcher, _: batcher.epoch(1), textmill_outputs)
+def textmill_epoch() -> Work:
+    return Work([], textmill_loader(), lambda batcher, _: batcher.epoch(1), textmill_outputs)
 
 
-def stanza_epoch() -> Call:
+def stanza_epoch() -> Work:
     def run(loader: Any, _: Any) -> Any:
         loader.reshuffle()
         return loader
 
-    return Call([], stanza_loader(), run, outputs_of)
+    return Work([], stanza_loader(), run, outputs_of)
 
 
 def tag_lists() -> list[list[list[str]]]:
@@ -101,11 +101,11 @@ def tag_lists() -> list[list[list[str]]]:
     ]
 
 
-def textmill_scoring(load: Callable[[], Any]) -> Call:
+def textmill_scoring(load: Callable[[], Any]) -> Work:
     import textmill as tm
 
     names = ("precision", "recall", "f1")
-    return Call(
+    return Work(
         [],
         load,
         lambda sides, _: [tm.charlm.score(*sides)],
@@ -115,7 +115,7 @@ def textmill_scoring(load: Callable[[], Any]) -> Call:
     )
 
 
-def textmill_score() -> Call:
+def textmill_score() -> Work:
     import textmill as tm
 
     return textmill_scoring(
@@ -123,14 +123,14 @@ def textmill_score() -> Call:
     )
 
 
-def textmill_score_lists() -> Call:
+def textmill_score_lists() -> Work:
     return textmill_scoring(tag_lists)
 
 
-def seqeval_score() -> Call:
+def seqeval_score() -> Work:
     from seqeval.metrics.sequence_labeling import precision_recall_fscore_support
 
-    return Call(
+    return Work(
         [],
         tag_lists,
         lambda sides, _: [precision_recall_fscore_support(*sides)],

@@ -1,12 +1,11 @@
 """From Arabic lines to a diacritizer's arrays, and from predicted lines to scores."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from peers.calls import Call, by_batch, options, row_batches, setting
+from peers.calls import Work, by_batch, lines, options, row_batches, setting
 
 
 def pieces_of_lines(batch: Any) -> Iterable[Any]:
@@ -16,29 +15,29 @@ def pieces_of_lines(batch: Any) -> Iterable[Any]:
     return np.split(np.concatenate(windows), np.cumsum(counts)[starts - 1])
 
 
-def textmill_encoder() -> Call:
+def textmill_encoder() -> Work:
     import textmill
 
-    return Call(
+    return Work(
         row_batches(),
         lambda: textmill.diacritics.Encoder(
             textmill.Tokenizer.load(setting("TOKENIZER")), **options()
         ),
-        by_batch(lambda encoder, lines: encoder.encode_batch(lines)),
+        by_batch(lambda encoder, texts: encoder.encode_batch(texts)),
         pieces_of_lines,
     )
 
 
-def pyarabic_pieces() -> Call:
+def pyarabic_pieces() -> Work:
     """A part of the work: no windows, letters, labels or padding."""
     import tokenizers
     from pyarabic.araby import strip_tashkeel, tokenize
 
-    def encode(model: Any, lines: list[str]) -> Any:
-        words = [tokenize(strip_tashkeel(line)) for line in lines]
+    def encode(model: Any, texts: list[str]) -> Any:
+        words = [tokenize(strip_tashkeel(line)) for line in texts]
         return model.encode_batch_fast(words, is_pretokenized=True, add_special_tokens=False)
 
-    return Call(
+    return Work(
         row_batches(),
         lambda: tokenizers.Tokenizer.from_file(setting("TOKENIZER")),
         by_batch(encode),
@@ -46,13 +45,13 @@ def pyarabic_pieces() -> Call:
     )
 
 
-def textmill_score() -> Call:
+def textmill_score() -> Work:
     import textmill
 
-    files = [Path(setting(name)).read_text("utf-8").splitlines() for name in ("ROWS", "PREDICTED")]
-    return Call(
+    files = [lines(), lines("PREDICTED")]
+    return Work(
         files,
         lambda: None,
-        lambda _, lines: [textmill.diacritics.score(*lines)],
+        lambda _, sides: [textmill.diacritics.score(*sides)],
         lambda scores: scores["counts"]["der"],
     )

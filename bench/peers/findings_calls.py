@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from peers.calls import BATCH_ROWS, Call, by_batch, options, setting
+from peers.calls import BATCH_ROWS, Work, by_batch, options, setting
 
 # The peer's patterns for HTML, mis-decoding and scripts are rougher than textmill's rules, so those
 # counts are timed but not compared.
@@ -28,7 +28,7 @@ def figures(counts: dict[str, int]) -> Iterable[str]:
     return [f"{name} {counts.get(name)}" for name in COMPARED]
 
 
-def textmill_profile() -> Call:
+def textmill_profile() -> Work:
     import textmill
 
     def load() -> Any:
@@ -39,7 +39,7 @@ def textmill_profile() -> Call:
         found = report["findings"]
         return {name: found[name]["count"] for name in COMPARED if name in found}
 
-    return Call([setting("FILE")], load, by_batch(run), figures)
+    return Work([setting("FILE")], load, by_batch(run), figures)
 
 
 def text_counts(frame: Any, other: Any) -> dict[str, int]:
@@ -64,14 +64,14 @@ def text_counts(frame: Any, other: Any) -> dict[str, int]:
 
 
 def token_counts(model: Any, texts: Any) -> dict[str, int]:
-    unknown_id = model.token_to_id("[UNK]")
+    unknown_id = model.encode("[UNK]", add_special_tokens=False)[0]
     unknown = 0
     row_lengths = []
     for start in range(0, len(texts), BATCH_ROWS):
-        for row in model.encode_batch_fast(texts[start : start + BATCH_ROWS].to_list()):
-            row_lengths.append(len(row))
-            unknown += row.ids.count(unknown_id)
-    lengths = np.array(row_lengths)
+        rows = model.encode_batch(texts[start : start + BATCH_ROWS].to_list(), parallel=False)
+        row_lengths.append(np.diff(rows.offsets))
+        unknown += int(np.count_nonzero(rows.ids == unknown_id))
+    lengths = np.concatenate(row_lengths).astype(np.int64)
     kept = np.minimum(lengths, options()["max_length"])
     starts = np.arange(0, len(kept), options()["batch_size"])
     cells = np.maximum.reduceat(kept, starts) @ np.diff(starts, append=len(kept))
@@ -84,13 +84,13 @@ def token_counts(model: Any, texts: Any) -> dict[str, int]:
     }
 
 
-def polars_and_tokenizers() -> Call:
+def polars_and_nanotoken() -> Work:
+    import nanotoken
     import polars
-    import tokenizers
 
     def load() -> Any:
         path = setting("TOKENIZER")
-        return tokenizers.Tokenizer.from_file(path) if path else None
+        return nanotoken.Tokenizer(path) if path else None
 
     def run(model: Any, path: str) -> dict[str, int]:
         frame, other = (
@@ -98,4 +98,4 @@ def polars_and_tokenizers() -> Call:
         )
         return text_counts(frame, other) | (token_counts(model, frame["text"]) if model else {})
 
-    return Call([setting("FILE")], load, by_batch(run), figures)
+    return Work([setting("FILE")], load, by_batch(run), figures)

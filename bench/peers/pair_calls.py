@@ -1,34 +1,22 @@
 """From a file of labelled pairs to one shuffled epoch of padded batches."""
 
-import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from peers.calls import BATCH_ROWS, Call, options, setting
+from peers.calls import BATCH_ROWS, Work, lines, options, setting
+from peers.dataset_calls import textmill_loader
 
 
-def tokenizer_options() -> dict[str, Any]:
-    return dict(json.loads(setting("TOKENIZER_OPTIONS")))
-
-
-def textmill_pairs() -> Call:
-    import textmill
-
+def textmill_pairs() -> Work:
     names = ("input_ids", "pair_input_ids", "labels")
-    return Call(
-        [],
-        lambda: textmill.Tokenizer.load(setting("TOKENIZER"), **tokenizer_options()),
-        lambda model, _: textmill.Loader(
-            setting("FILE"), model, batch_size=BATCH_ROWS, **options()
-        ),
-        lambda batch: np.column_stack([batch[name] for name in names if name in batch]),
-    )
+    work = textmill_loader()
+    work.rows_of = lambda batch: np.column_stack([batch[name] for name in names if name in batch])
+    return work
 
 
-def sentencepiece_and_numpy() -> Call:
+def sentencepiece_and_numpy() -> Work:
     import sentencepiece
 
     width, joined = options()["max_length"], options()["pair_layout"] == "concatenated"
@@ -40,8 +28,7 @@ def sentencepiece_and_numpy() -> Call:
         return out
 
     def run(model: Any, _: Any) -> Iterable[Any]:
-        lines = Path(setting("FILE")).read_bytes().decode().split("\n")[:-1]
-        rows = [line.split("\t") for line in lines]
+        rows = [line.split("\t") for line in lines("FILE")]
         order = np.random.RandomState(1234).permutation(len(rows)).tolist()
         for start in range(0, len(rows), BATCH_ROWS):
             chosen = (rows[row] for row in order[start : start + BATCH_ROWS])
@@ -51,10 +38,10 @@ def sentencepiece_and_numpy() -> Call:
                 sides = [[f"{a}[SEP]{b}" for a, b in zip(first, second, strict=True)]]
             yield [*(padded(model.encode(side)) for side in sides), np.array(labels, np.int64)]
 
-    return Call(
+    return Work(
         [],
         lambda: sentencepiece.SentencePieceProcessor(
-            setting("TOKENIZER"), num_threads=1, **tokenizer_options()
+            setting("TOKENIZER"), num_threads=1, **options("TOKENIZER_OPTIONS")
         ),
         run,
         np.column_stack,

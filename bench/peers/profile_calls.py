@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from peers.calls import Call, by_batch, setting
+from peers.calls import Work, by_batch, setting
 
 SHARES = [
     part / 1000 for part in (1, 5, 10, 25, 50, 100, 250, 500, 750, 900, 950, 975, 990, 995, 999)
@@ -36,16 +36,13 @@ def range_counts(by_length: Mapping[int, int]) -> list[int]:
     return counts
 
 
-def on_file(load: Callable[[], Any], lines: Callable[[Any, str], Iterable[str]]) -> Call:
+def on_file(load: Callable[[], Any], lines: Callable[[Any, str], Iterable[str]]) -> Work:
     run = by_batch(lambda model, path: list(lines(model, path)))
-    return Call([setting("FILE")], load, run, lambda output: output)
+    return Work([setting("FILE")], load, run, lambda output: output)
 
 
-def textmill() -> Call:
+def textmill() -> Work:
     import textmill
-
-    if setting("FILE").endswith(".parquet"):
-        import pyarrow.parquet  # noqa: F401  Importing is timed for no one.
 
     def lines(_: None, path: str) -> Iterable[str]:
         for column in textmill.profile(path, threads=1)["column_info"].values():
@@ -61,7 +58,7 @@ def textmill() -> Call:
     return on_file(lambda: None, lines)
 
 
-def polars() -> Call:
+def polars() -> Work:
     import polars
 
     readers: dict[str, Callable[[str], Any]] = {
@@ -88,7 +85,7 @@ def polars() -> Call:
     return on_file(lambda: None, lines)
 
 
-def duckdb() -> Call:
+def duckdb() -> Work:
     import duckdb
 
     def figures_of(name: str, kind: str) -> str:

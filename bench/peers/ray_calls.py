@@ -15,14 +15,14 @@ import pyarrow.csv
 import ray
 from local_ray import start_ray
 
-from peers.calls import BATCH_ROWS, Call, setting
+from peers.calls import BATCH_ROWS, Work, setting
 
 CLASSES = ["a", "b", "c", "d"]
 MAX_LENGTH = 128
 BLOCKS = 2
 
 
-def on_ray(step: Callable[[Any], Any]) -> Call:
+def on_ray(step: Callable[[Any], Any]) -> Work:
     def hold_worker(block: Any) -> Any:
         time.sleep(1)
         return block
@@ -41,10 +41,10 @@ def on_ray(step: Callable[[Any], Any]) -> Call:
         for block in ray.get(dataset.to_arrow_refs()):
             yield from ([row["labels"], *row["input_ids"]] for row in block.to_pylist())
 
-    return Call([], load, lambda dataset, _: [step(dataset).materialize()], rows_of)
+    return Work([], load, lambda dataset, _: [step(dataset).materialize()], rows_of)
 
 
-def textmill() -> Call:
+def textmill() -> Work:
     import textmill.ray
 
     preprocessor = textmill.ray.Preprocessor(
@@ -82,7 +82,7 @@ def re_and_tokenizers(block: Any) -> Any:
     return pyarrow.table({"input_ids": ids, "labels": labels})
 
 
-def tokenizers() -> Call:
+def tokenizers() -> Work:
     return on_ray(
         lambda dataset: dataset.map_batches(
             re_and_tokenizers, batch_size=BATCH_ROWS, batch_format="pyarrow", zero_copy_batch=True

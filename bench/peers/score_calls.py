@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars
 
-from peers.calls import Call, by_batch, setting
+from peers.calls import Work, by_batch, options, setting
 
 Figures = list[Any]
 
@@ -20,11 +20,11 @@ def read_arrays(path: str) -> tuple[Any, Any]:
     return frame["label"].to_numpy(), frame.drop("label").to_numpy(order="c")
 
 
-def on_arrays(figures: Callable[[Any, Any], Figures]) -> Call:
+def on_arrays(figures: Callable[[Any, Any], Figures]) -> Work:
     labels, outputs = read_arrays(setting("FILE"))
     calls = len(labels) // int(setting("ROWS_A_CALL"))
     parts = zip(np.split(labels, calls), np.split(outputs.astype(np.float32), calls), strict=True)
-    return Call(list(parts), lambda: None, by_batch(lambda _, part: figures(*part)), lines)
+    return Work(list(parts), lambda: None, by_batch(lambda _, part: figures(*part)), lines)
 
 
 def textmill_figures(result: dict[str, Any]) -> Figures:
@@ -56,28 +56,26 @@ def scikit_learn_figures() -> Callable[[Any, Any], Figures]:
     return figures
 
 
-def textmill_arrays() -> Call:
+def textmill_arrays() -> Work:
     import textmill
 
     return on_arrays(lambda labels, outputs: textmill_figures(textmill.score(labels, outputs)))
 
 
-def scikit_learn_arrays() -> Call:
+def scikit_learn_arrays() -> Work:
     return on_arrays(scikit_learn_figures())
 
 
-def textmill_file() -> Call:
+def textmill_file() -> Work:
     import textmill
 
     def figures(_: None, path: str) -> Figures:
-        outputs = textmill.Dataset(path).columns()[1:]
-        result = textmill.score_dataset(path, prediction=outputs, num_labels=len(outputs))
-        return textmill_figures(result)
+        return textmill_figures(textmill.score_dataset(path, **options()))
 
-    return Call([setting("FILE")], lambda: None, by_batch(figures), lines)
+    return Work([setting("FILE")], lambda: None, by_batch(figures), lines)
 
 
-def scikit_learn_file() -> Call:
+def scikit_learn_file() -> Work:
     figures = scikit_learn_figures()
     run = by_batch(lambda _, path: figures(*read_arrays(path)))
-    return Call([setting("FILE")], lambda: None, run, lines)
+    return Work([setting("FILE")], lambda: None, run, lines)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from peers.calls import Call, masked_rows, options, setting
+from peers.calls import Work, masked_rows, options, setting
 
 
-def datasets_and_collator() -> Call:
+def datasets_and_collator() -> Work:
     import datasets
     import transformers
 
@@ -39,4 +39,4 @@ def datasets_and_collator() -> Call:
             # Slices of columns spare it the rows that a DataLoader would make.
             yield collator(rows[order[start : start + size]])
 
-    return Call([], load, run, lambda out: masked_rows(out["input_ids"], out["attention_mask"]))
+    return Work([], load, run, lambda out: masked_rows(out["input_ids"], out["attention_mask"]))

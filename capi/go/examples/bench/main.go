@@ -1,24 +1,25 @@
-// Bench times one pass of a freshly loaded tokenizer over the lines of a file, and prints one JSON
-// object. It reads the variables BENCH_ROWS, BENCH_TOKENIZER and BENCH_OPTIONS. With -goroutines it
-// measures a busy server instead.
+// Bench runs the jobs of bench/run.sh through the module. bench/cases.py describes the settings and
+// the output.
 package main
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"textmill"
+	"textmill/arrow"
 )
 
-const batchRows = 1024
+var ctx = context.Background()
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -27,57 +28,69 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func setting(name string) string {
-	value, ok := os.LookupEnv(name)
-	if !ok {
-		log.Fatalf("set %s, or use bench/run.sh", name)
-	}
-	return value
-}
+func setting(name string) string { return os.Getenv("BENCH_" + name) }
 
-func loadEncoder(path string) *textmill.Encoder {
-	var options textmill.EncodeOptions
-	decoder := json.NewDecoder(strings.NewReader(cmp.Or(os.Getenv("BENCH_OPTIONS"), "{}")))
+func options[T any](name string) (parsed T) {
+	decoder := json.NewDecoder(strings.NewReader(cmp.Or(setting(name), "{}")))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&options); err != nil {
-		log.Fatal("BENCH_OPTIONS: ", err)
-	}
-	tokenizer := must(textmill.LoadTokenizer(path, textmill.TokenizerOptions{}))
-	defer tokenizer.Close()
-	return must(textmill.NewEncoder(tokenizer, options))
+	err := decoder.Decode(&parsed)
+	return must(parsed, err)
 }
 
-func countTokens(encoder *textmill.Encoder, rows []string) int64 {
-	batch := must(encoder.EncodeBatch(context.Background(), textmill.Strings(rows)))
-	defer batch.Close()
-	return must(batch.Counter("tokens"))
+// This and the next four give nil if their setting is missing.
+func lines(name string) textmill.Strings {
+	if setting(name) == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(must(os.ReadFile(setting(name)))), "\n"), "\n")
 }
 
-func onePass(rows []string) map[string]any {
-	encoder := loadEncoder(setting("BENCH_TOKENIZER"))
-	defer encoder.Close()
-	var tokens int64
-	start := time.Now()
-	for batch := range slices.Chunk(rows, batchRows) {
-		tokens += countTokens(encoder, batch)
+func batches(name string) []textmill.Strings {
+	rows := must(strconv.Atoi(cmp.Or(setting("BATCH_ROWS"), "1024")))
+	return slices.Collect(slices.Chunk(lines(name), rows))
+}
+
+func tokenizer(name string) *textmill.Tokenizer {
+	if setting(name) == "" {
+		return nil
 	}
-	return map[string]any{"seconds": time.Since(start).Seconds(), "tokens": tokens}
+	return must(textmill.LoadTokenizer(setting(name), options[textmill.TokenizerOptions]("TOKENIZER_OPTIONS")))
+}
+
+func cleaner() *textmill.Cleaner {
+	if setting("CLEAN") == "" {
+		return nil
+	}
+	return must(textmill.NewCleaner(options[textmill.CleanOptions]("CLEAN")))
+}
+
+func dataset(name string) *textmill.Dataset {
+	if setting(name) == "" {
+		return nil
+	}
+	return must(arrow.OpenDataset(setting(name)))
+}
+
+func encoder(model *textmill.Tokenizer) *textmill.Encoder {
+	return must(textmill.NewEncoder(model, options[textmill.EncodeOptions]("OPTIONS")))
 }
 
 func main() {
 	log.SetFlags(0)
-	goroutines := flag.Int("goroutines", 0, "callers that share BENCH_TOKENIZER and BENCH_TOKENIZER_2")
-	requestRows := flag.Int("rows", 1, "the rows in each of their calls")
-	duration := flag.Duration("for", 5*time.Second, "how long they run")
-	flag.Parse()
-
-	text := string(must(os.ReadFile(setting("BENCH_ROWS"))))
-	rows := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	var result map[string]any
-	if *goroutines == 0 {
-		result = onePass(rows)
-	} else {
-		result = serve(slices.Collect(slices.Chunk(rows, *requestRows)), *goroutines, *duration)
+	if setting("JOB") == "Serve" {
+		fmt.Printf("%s\n", must(json.Marshal(serve())))
+		return
 	}
-	fmt.Printf("%s\n", must(json.Marshal(result)))
+	load, known := jobs[setting("JOB")]
+	if !known {
+		log.Fatal("set BENCH_JOB to a job, or use bench/run.sh")
+	}
+	began := time.Now()
+	pass := load()
+	loading := time.Since(began)
+	runtime.GC() // Reading the input left work for it.
+	start := time.Now()
+	count := pass()
+	fmt.Printf(`{"load_seconds": %g, "seconds": %g, "count": %d}`+"\n",
+		loading.Seconds(), time.Since(start).Seconds(), count)
 }

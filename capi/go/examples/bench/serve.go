@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -48,10 +47,10 @@ func residentMB() float64 {
 
 // serve has goroutines keep two tokenizers busy. A latency runs from a call to its return, and
 // leaves out the wait for a core between calls.
-func serve(requests [][]string, goroutines int, duration time.Duration) map[string]any {
-	first := setting("BENCH_TOKENIZER")
-	second := cmp.Or(os.Getenv("BENCH_TOKENIZER_2"), first)
-	encoders := []*textmill.Encoder{loadEncoder(first), loadEncoder(second)}
+func serve() map[string]any {
+	const goroutines, duration = 1000, 5 * time.Second
+	requests := batches("ROWS")
+	encoders := []*textmill.Encoder{encoder(tokenizer("TOKENIZER")), encoder(tokenizer("TOKENIZER_2"))}
 	var (
 		latencies histogram
 		tokens    atomic.Int64
@@ -69,7 +68,7 @@ func serve(requests [][]string, goroutines int, duration time.Duration) map[stri
 				if len(request) == 1 {
 					tokens.Add(int64(len(must(encoder.AppendEncode(ids, request[0])))))
 				} else {
-					tokens.Add(countTokens(encoder, request))
+					tokens.Add(int64(countTokens(encoder, textmill.Rows{Texts: request})))
 				}
 				latencies.add(time.Since(called))
 				runtime.Gosched() // As a server does when it waits for the next request.
