@@ -4,6 +4,7 @@ import json
 import tempfile
 from collections.abc import Iterable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -110,14 +111,14 @@ def tokenizers() -> Work:
 
 
 def tokenizers_1() -> Work:
-    import tokenizers
+    tokenizers = import_module("tokenizers")  # mypy would check it against version 0.23.
 
     def flat(output: Any) -> Flat:
         rows = [np.from_dlpack(row.ids_dlpack) for row in output]
         return np.concatenate(rows), np.cumsum([0, *map(len, rows)])
 
     limit = options().get("max_length")
-    cut = tokenizers.Truncation(limit) if limit else None  # type: ignore[attr-defined]
+    cut = tokenizers.Truncation(limit) if limit else None
     library = Library(
         lambda path: tokenizers.Tokenizer.from_file(path).compile(),
         lambda model, texts: model.encode_batch(texts, add_special_tokens=False, truncation=cut),
