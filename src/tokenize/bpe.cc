@@ -167,6 +167,22 @@ class Bpe final : public Model {
   bool spells_all_bytes_ = true;
 };
 
+// From 0 for the highest score on. Equal scores share a rank.
+std::vector<uint32_t> RanksOf(std::span<const double> scores) {
+  std::vector<uint64_t> order(scores.size());
+  for (size_t id = 0; id < scores.size(); ++id) {
+    // The bits of a float, arranged to fall as it rises. Adding zero makes -0 equal to 0.
+    const auto bits = std::bit_cast<uint32_t>(static_cast<float>(scores[id]) + 0.0F);
+    order[id] = uint64_t{bits >> 31 ? bits : 0x7FFFFFFF - bits} << 32 | id;
+  }
+  std::ranges::sort(order);
+  std::vector<uint32_t> ranks(scores.size());
+  for (uint32_t i = 1, rank = 0; i < order.size(); ++i) {
+    ranks[static_cast<uint32_t>(order[i])] = rank += order[i] >> 32 != order[i - 1] >> 32;
+  }
+  return ranks;
+}
+
 // sentencepiece has no list of merges: any two symbols that spell a piece may join, best score
 // first. Characters that are no piece take part too, under ids of their own.
 class SentencePieceBpe final : public Model {
@@ -260,17 +276,15 @@ class SentencePieceBpe final : public Model {
   }
 
   std::vector<Merge> MergesOf(std::span<const double> scores) const {
+    const std::vector<uint32_t> ranks = RanksOf(scores);
     std::vector<Merge> merges;
     for (const auto& [text, id] : vocabulary_.entries()) {
       if (!IsMergeable(id)) continue;
-      // The bits of a float, arranged to fall as it rises. Adding zero makes -0 equal to 0.
-      const auto bits = std::bit_cast<uint32_t>(static_cast<float>(scores[id]) + 0.0F);
-      const uint32_t rank = bits >> 31 ? bits : 0x7FFFFFFF - bits;
       for (size_t cut = 1; cut < text.size(); ++cut) {
         if (IsContinuationByte(text[cut])) continue;
         const std::optional<int32_t> left = SymbolOf(text.substr(0, cut));
         const std::optional<int32_t> right = left ? SymbolOf(text.substr(cut)) : std::nullopt;
-        if (right) merges.push_back({*left, *right, id, rank});
+        if (right) merges.push_back({*left, *right, id, ranks[id]});
       }
     }
     return merges;

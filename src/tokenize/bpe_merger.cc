@@ -1,7 +1,9 @@
 #include "tokenize/bpe_merger.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "unicode/simd_targets.h"
@@ -43,7 +45,8 @@ HWY_INLINE MergeTable::Outcome OutcomeOf(uint64_t pair, const MergeTable::Bucket
 // Short runs of tokens, which are merged in step: one merge in each, then the next in each.
 class ShortRuns {
  public:
-  static constexpr size_t kLongest = 30;
+  static constexpr size_t kPlaces = 1 << MergeTable::kPlaceBits;
+  static constexpr size_t kLongest = kPlaces - 2;
 
   // Results are written from `out` on, which must not be after the tokens.
   ShortRuns(MergeTable::View table, Token* tokens, Token* out)
@@ -73,18 +76,18 @@ class ShortRuns {
   // Returns the end of the results, which the caller may move on.
   Token*& Finish() {
     const MergeTable::View table = table_;
-    uint32_t places[kMostRuns];
+    uint32_t lowest[kMostRuns];
     for (uint64_t going = (uint64_t{1} << count_) - 1; going != 0;) {
       Answer();
       for (uint64_t left = going; left != 0; left &= left - 1) {
         const size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
-        places[i] = runs_[i].BestPlace();
-        going ^= uint64_t{places[i] == 0} << i;
+        lowest[i] = runs_[i].LowestRank();
+        going ^= uint64_t{lowest[i] == kNoRank} << i;
       }
       Question* question = questions_;
       for (uint64_t left = going; left != 0; left &= left - 1) {
         const size_t i = hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
-        question = runs_[i].Merge(table, places[i], question);
+        question = runs_[i].Merge(table, lowest[i] % kPlaces, question);
       }
       asked_ = question - questions_;
     }
@@ -97,7 +100,11 @@ class ShortRuns {
 
  private:
   static constexpr size_t kMostRuns = 32;
-  static constexpr size_t kPlaces = kLongest + 2;
+  alignas(64) static constexpr auto kAllPlaces = [] {
+    std::array<uint32_t, kPlaces> places{};
+    std::iota(places.begin(), places.end(), 0);
+    return places;
+  }();
   static constexpr int32_t kNoId = INT32_MAX;
 
   static constexpr size_t kMostQuestions = 128;
@@ -124,19 +131,14 @@ class ShortRuns {
     const Token* tokens;
     Word* word;
 
-    // 0 if nothing merges, as that place never does.
-    HWY_INLINE uint32_t BestPlace() const {
+    // With its place in the low bits.
+    HWY_INLINE uint32_t LowestRank() const {
       const hn::CappedTag<uint32_t, kPlaces> tag;
-      auto lowest = hn::Load(tag, ranks);
-      for (size_t i = hn::Lanes(tag); i < kPlaces; i += hn::Lanes(tag)) {
-        lowest = hn::Min(lowest, hn::Load(tag, ranks + i));
+      auto lowest = hn::Or(hn::Load(tag, ranks), hn::Load(tag, kAllPlaces.data()));
+      for (uint32_t i = hn::Lanes(tag); i < kPlaces; i += hn::Lanes(tag)) {
+        lowest = hn::Min(lowest, hn::Or(hn::Load(tag, ranks + i), hn::Load(tag, &kAllPlaces[i])));
       }
-      lowest = hn::MinOfLanes(tag, lowest);
-      uint64_t best = 0;
-      for (size_t i = 0; i < kPlaces; i += hn::Lanes(tag)) {
-        best |= BitsOf(tag, hn::Eq(hn::Load(tag, ranks + i), lowest)) << i;
-      }
-      return hwy::Num0BitsBelowLS1Bit_Nonzero64(best);
+      return hn::GetLane(hn::MinOfLanes(tag, lowest));
     }
 
     // Returns the end of the questions that it raises.

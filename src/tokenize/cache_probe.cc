@@ -22,6 +22,13 @@ using tokenize::Window;
 
 constexpr size_t kKeyBytes = sizeof(ChunkKey);
 
+// Four vectors of keys make one vector of these. The first has the keys of chunks 0, 4, 8 and so
+// on.
+using LaneTag = hn::CappedTag<uint32_t, kBlockBytes / 4>;
+using Lanes = hn::Vec<LaneTag>;
+constexpr size_t kLanes = hn::MaxLanes(LaneTag());
+constexpr size_t kKeysInVector = HWY_MAX(kLanes / 4, 1);
+
 // So few chunks that their keys stay in the nearest cache.
 struct Group {
   const char* text;
@@ -31,6 +38,11 @@ struct Group {
   alignas(64) ChunkKey keys[Probes::kGroup];
   uint8_t lengths[Probes::kGroup + kKeyBytes];  // At most kKeyBytes, which is too long.
   uint64_t too_long[Probes::kGroup / 64];
+
+  static size_t PlaceOfKey(size_t chunk) {
+    if (kKeysInVector == 1) return chunk;
+    return chunk / kLanes * kLanes + chunk % 4 * kKeysInVector + chunk % kLanes / 4;
+  }
 };
 
 HWY_INLINE uint32_t BucketOf(const ChunkKey& key, const SlotTable& table) {
@@ -74,9 +86,10 @@ HWY_INLINE void MakeLongKeys(uint8_t padding, const SlotTable& table, Group& gro
       std::memcpy(words, chunk, kKeyBytes);
       std::memcpy(words + 2, chunk + length - kKeyBytes, kKeyBytes);
       const uint64_t low = words[0] * 0x9E3779B97F4A7C15 + std::rotl(words[2], 13) + (length << 8);
-      group.keys[i] = {(low & ~uint64_t{0xFF}) | ChunkKey::kLong | ChunkKey::kInSlot,
-                       words[1] * 0xD6E8FEB86659FD93 + words[3]};
-      group.slots[i] = BucketOf(group.keys[i], table);
+      ChunkKey& key = group.keys[Group::PlaceOfKey(i)];
+      key = {(low & ~uint64_t{0xFF}) | ChunkKey::kLong | ChunkKey::kInSlot,
+             words[1] * 0xD6E8FEB86659FD93 + words[3]};
+      group.slots[i] = BucketOf(key, table);
     }
   }
 }
@@ -105,34 +118,21 @@ HWY_INLINE uint64_t FirstSlotHits(const char* table, const Group& group, size_t 
 
 #else
 
-// Four vectors of keys make one vector of these.
-using LaneTag = hn::Repartition<uint32_t, ByteTag>;
-using Lanes = hn::Vec<LaneTag>;
-constexpr size_t kLanes = hn::MaxLanes(LaneTag());
-constexpr size_t kKeysInVector = kLanes / 4;
-
-// A key's worth of bytes from each of the offsets.
+// A key's worth of bytes from every fourth of the offsets.
 template <class Tag, class Offset>
 HWY_INLINE hn::Vec<Tag> LoadEach(Tag tag, const char* base, const Offset* offsets) {
   if constexpr (hn::MaxLanes(Tag()) == kKeyBytes) {
     return hn::LoadU(tag, reinterpret_cast<const uint8_t*>(base) + offsets[0]);
   } else {
     const hn::Half<Tag> half;
-    return hn::Combine(tag, LoadEach(half, base, offsets + hn::MaxLanes(half) / kKeyBytes),
+    return hn::Combine(tag, LoadEach(half, base, offsets + 4 * hn::MaxLanes(half) / kKeyBytes),
                        LoadEach(half, base, offsets));
   }
 }
 
-// One lane for each key: its four lanes, joined.
+// One lane for each key, in the order of the chunks: its four lanes, joined.
 template <class Join>
 HWY_INLINE Lanes FoldKeys(const Lanes (&keys)[4], Join join) {
-  alignas(64) static constexpr auto kOrder = [] {
-    std::array<int32_t, kLanes> order{};
-    for (size_t key = 0; key < kLanes; ++key) {
-      order[key] = static_cast<int32_t>(key % kKeysInVector * 4 + key / kKeysInVector);
-    }
-    return order;
-  }();
   const LaneTag tag;
   const hn::Repartition<uint64_t, LaneTag> pair_tag;
   const auto fold = [&](auto by, Lanes a, Lanes b) HWY_ATTR {
@@ -140,14 +140,15 @@ HWY_INLINE Lanes FoldKeys(const Lanes (&keys)[4], Join join) {
                 hn::BitCast(tag, hn::InterleaveUpper(by, hn::BitCast(by, a), hn::BitCast(by, b))));
   };
   const Lanes folded = fold(pair_tag, fold(tag, keys[0], keys[1]), fold(tag, keys[2], keys[3]));
-  if (kKeysInVector == 1) return folded;
-  return hn::TableLookupLanes(folded, hn::SetTableIndices(tag, kOrder.data()));
+  return folded;
 }
 
 HWY_INLINE void MakeShortKeys(uint8_t padding, const SlotTable& table, Group& group) {
   alignas(64) static constexpr auto kKeyOfByte = [] {
     std::array<uint8_t, kLanes * kKeyBytes> keys{};
-    for (size_t byte = 0; byte < keys.size(); ++byte) keys[byte] = byte / kKeyBytes;
+    for (size_t byte = 0; byte < keys.size(); ++byte) {
+      keys[byte] = byte / kKeyBytes % kKeysInVector * 4 + byte / kKeyBytes / kKeysInVector;
+    }
     return keys;
   }();
   alignas(16) static constexpr int8_t kPlaces[] = {127, 0, 1, 2,  3,  4,  5,  6,
@@ -174,21 +175,19 @@ HWY_INLINE void MakeShortKeys(uint8_t padding, const SlotTable& table, Group& gr
       const auto inside =
           hn::Gt(hn::BitCast(signed_tag, length), hn::LoadDup128(signed_tag, kPlaces));
       const Bytes text =
-          hn::Xor(LoadEach(tag, before_text, starts + first + i), hn::Set(tag, padding));
+          hn::Xor(LoadEach(tag, before_text, starts + first + vector), hn::Set(tag, padding));
       const Bytes keys = hn::Or(hn::IfThenElseZero(hn::RebindMask(tag, inside), text),
                                 hn::LoadDup128(tag, kFlags));
       hn::Store(keys, tag, reinterpret_cast<uint8_t*>(group.keys + first + i));
       products[vector] = hn::Mul(hn::BitCast(lane_tag, keys), hn::LoadDup128(lane_tag, kFactors));
     }
     Lanes hash = FoldKeys(products, [](Lanes a, Lanes b) HWY_ATTR { return hn::Add(a, b); });
-    hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<15>(hash)), hn::Set(lane_tag, 0x9E3779B1));
     hn::Store(hn::ShiftLeftSame(hn::ShiftRightSame(hash, discarded_bits), bucket_size_bits),
               lane_tag, slots + first);
-    if (first >= 2 * kLanes) {
-      HWY_UNROLL(16)
-      for (size_t i = 0; i < kLanes; ++i)
-        __builtin_prefetch(buckets + slots[first - 2 * kLanes + i]);
-    }
+    if (first < 2 * kLanes) continue;
+    // Those of two steps back, which need no wait for the hash.
+    HWY_UNROLL(16)
+    for (size_t i = 0; i < kLanes; ++i) __builtin_prefetch(buckets + slots[first - 2 * kLanes + i]);
   }
 }
 
@@ -202,7 +201,8 @@ HWY_INLINE uint64_t FirstSlotHits(const char* table, const Group& group, size_t 
     HWY_UNROLL(4)
     for (size_t vector = 0; vector < 4; ++vector) {
       const size_t i = first + done + vector * kKeysInVector;
-      const Lanes held = hn::BitCast(tag, LoadEach(ByteTag(), table, group.slots + i));
+      const Lanes held =
+          hn::BitCast(tag, LoadEach(ByteTag(), table, group.slots + first + done + vector));
       differences[vector] =
           hn::Xor(hn::AndNot(hn::LoadDup128(tag, kIgnored), held),
                   hn::Load(tag, reinterpret_cast<const uint32_t*>(group.keys + i)));
@@ -233,10 +233,11 @@ HWY_INLINE void FindSlots(const SlotTable& table, const Group& group, size_t fir
   uint32_t last_hit = 0;
   for (const size_t i : std::span(missed, missed_end)) {
     const uint32_t bucket = slots[i];
-    const uint32_t hit = -uint32_t{KeyAt(bytes + bucket + slot_size).Matches(group.keys[i])};
+    const ChunkKey& key = group.keys[Group::PlaceOfKey(i)];
+    const uint32_t hit = -uint32_t{KeyAt(bytes + bucket + slot_size).Matches(key)};
     slots[i] = bucket + (slot_size & hit);
     last_hit ^= (last_hit ^ bucket) & hit;
-    unfound->key = group.keys[i];
+    unfound->key = key;
     unfound->chunk = first_chunk + i;
     unfound += ~hit & 1;
   }

@@ -72,7 +72,7 @@ struct TraitTables {
 inline Traits TraitsOf(char32_t c) { return kTraitTables.sets[kTraitTables.set_of[c]]; }
 
 // The traits of the character at `cursor`, which moves past it.
-inline Traits NextTraits(const char*& cursor) {
+[[gnu::always_inline]] inline Traits NextTraits(const char*& cursor) {
   const auto byte = static_cast<uint8_t>(*cursor);
   if (byte >= 0x80) return TraitsOf(DecodeUtf8(cursor));
   ++cursor;

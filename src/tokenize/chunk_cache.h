@@ -23,6 +23,9 @@ template <class Cell>
 class ChunkCache {
  public:
   static constexpr size_t kSlotCells = 4;
+  // Records are copied in steps of this many bytes, so as many must be readable after any source.
+  static constexpr size_t kStep = 32;
+  static constexpr size_t kSpareCells = kStep / sizeof(Cell);
   static constexpr size_t kLongestChunk = 96;  // Longer ones seldom come again.
 
   struct alignas(8 * sizeof(Cell)) Slot {
@@ -44,17 +47,18 @@ class ChunkCache {
             std::countr_zero(sizeof(Slot))};
   }
 
-  // kSlotCells more may be read after the record's.
+  // kSpareCells more may be read after the record's.
   std::optional<std::span<const Cell>> FindRecord(uint32_t bucket, const ChunkKey& key,
                                                   std::string_view chunk) const {
     const Slot* const slots = &slots_[bucket / sizeof(Slot)];
     const Slot& slot = slots[!slots[0].key.Matches(RingKey(key))];
     if (!slot.key.Matches(RingKey(key))) return std::nullopt;
     const uint64_t position = PositionIn(slot);
-    if (ring_end_ - position > ring_.size()) return std::nullopt;
+    if (ring_end_ + kStep - position > ring_.size()) return std::nullopt;
     const char* record = &ring_[OffsetOf(position)];
-    if (std::string_view(record + 2, static_cast<uint8_t>(record[0])) != chunk) return std::nullopt;
-    return std::span(reinterpret_cast<const Cell*>(record + HeadBytes(chunk)),
+    const std::string_view held(record + 2, static_cast<uint8_t>(record[0]));
+    if ((key.low & ChunkKey::kLong) != 0 && held != chunk) return std::nullopt;
+    return std::span(reinterpret_cast<const Cell*>(record + HeadBytes(held)),
                      static_cast<uint8_t>(record[1]));
   }
 
@@ -65,7 +69,7 @@ class ChunkCache {
     __builtin_prefetch(&ring_[OffsetOf(PositionIn(slots[1]))]);
   }
 
-  // A slot's spare cells get `filler`. kSlotCells must be readable from the start of `cells`.
+  // A slot's spare cells get `filler`.
   void Insert(uint32_t bucket, const ChunkKey& key, std::string_view chunk,
               std::span<const Cell> cells, Cell filler) {
     if (cells.size() > UINT8_MAX) return;
@@ -112,18 +116,25 @@ class ChunkCache {
     return position;
   }
 
+  static void CopyInSteps(const void* from, size_t size, char* to) {
+    size_t copied = 0;
+    do {
+      std::memcpy(to + copied, static_cast<const char*>(from) + copied, kStep);
+    } while ((copied += kStep) < size);
+  }
+
   size_t OffsetOf(uint64_t position) const { return position & (ring_.size() - 1); }
 
   uint64_t AddRecord(std::string_view chunk, std::span<const Cell> cells) {
     const size_t size = HeadBytes(chunk) + cells.size_bytes();
     const size_t room = ring_.size() - OffsetOf(ring_end_);
-    const uint64_t position = ring_end_ + (size + kSlotCells * sizeof(Cell) > room ? room : 0);
+    const uint64_t position = ring_end_ + (size + kStep > room ? room : 0);
     ring_end_ = position + size;
     char* record = &ring_[OffsetOf(position)];
     record[0] = static_cast<char>(chunk.size());
     record[1] = static_cast<char>(cells.size());
-    std::ranges::copy(chunk, record + 2);
-    std::ranges::copy(cells, reinterpret_cast<Cell*>(record + HeadBytes(chunk)));
+    CopyInSteps(chunk.data(), chunk.size(), record + 2);
+    CopyInSteps(cells.data(), cells.size_bytes(), record + HeadBytes(chunk));
     return position;
   }
 

@@ -51,13 +51,18 @@ class ChunkTokenizer {
     scratch_.model.score.for_cache = true;
     pipeline_.EncodeQueued(scratch_);
     const std::span<const Word> words = scratch_.model.words;
+    const std::span<Token> all_tokens = scratch_.model.tokens;
     new_cells_.clear();
-    new_cells_.reserve(scratch_.model.tokens.size() + ChunkCache<Cell>::kSlotCells);
+    new_cells_.reserve(all_tokens.size() + ChunkCache<Cell>::kSpareCells);
+    // Plain ids take one loop for all chunks, whose lengths could not be predicted.
+    if (!kHasPlace<Cell>) WriteCells({}, all_tokens, 0, new_cells_.data());
     size_t begin = 0;
     for (const auto [index, words_end] : new_chunks_) {
       const Word last = words_end == 0 ? Word() : words[words_end - 1];
-      const std::span<Token> tokens(scratch_.model.tokens.data() + begin, last.tokens_end - begin);
-      WriteCells(TextOf(all[index]), tokens, last.exponent_limit, new_cells_.data() + begin);
+      const std::span<Token> tokens = all_tokens.subspan(begin, last.tokens_end - begin);
+      if (kHasPlace<Cell> || last.exponent_limit != 0) {
+        WriteCells(TextOf(all[index]), tokens, last.exponent_limit, new_cells_.data() + begin);
+      }
       all[index].cells = new_cells_.data() + begin;
       all[index].count = tokens.size();
       begin = last.tokens_end;
@@ -92,7 +97,7 @@ class ChunkTokenizer {
   // Spans count from the start of the chunk, its marker included.
   void WriteCells(std::string_view bytes, std::span<Token> tokens, uint8_t exponent_limit,
                   Cell* out) const {
-    const size_t marker = IsMarker(bytes[0]);
+    const size_t marker = kHasPlace<Cell> && IsMarker(bytes[0]);
     if (kHasPlace<Cell>) pipeline_.Trim(tokens, bytes.substr(marker), PositionOf(bytes));
     for (const Token& token : tokens) {
       *out++ = CellOf<Cell>(token, exponent_limit) + SpanShift<Cell>(marker);

@@ -3,7 +3,6 @@
 #ifndef TEXTMILL_SRC_TOKENIZE_CUT_RULES_H_
 #define TEXTMILL_SRC_TOKENIZE_CUT_RULES_H_
 
-#include <algorithm>
 #include <bitset>
 #include <cstdint>
 #include <string_view>
@@ -49,9 +48,11 @@ class Cuts {
   std::bitset<128> bits_;
 };
 
-// A seam is the place before a character beyond ASCII or an ASCII letter, and after one, but not
-// between two ASCII letters. It is named by the bytes on its sides, and is open if no token reaches
-// over it. Cuts there make short, common chunks of scripts that the model knows little of.
+// A seam is the place between two characters, named by the bytes on its sides. It is open if no
+// token reaches over it. Text is cut at open seams
+// - between a character beyond ASCII and another, or an ASCII letter, which makes short, common
+//   chunks of the scripts that a model knows little of;
+// - between punctuation, other than an apostrophe, and an ASCII letter.
 class Seams {
  public:
   // Opens each seam for which `is_open(left, right)`.
@@ -59,9 +60,9 @@ class Seams {
   static Seams Where(Test is_open) {
     Seams seams;
     seams.open_.resize(256 * 256 / 64);
-    for (size_t left = 'A'; left < 0xC0; ++left) {
+    for (size_t left = '!'; left < 0xC0; ++left) {
       for (size_t right = 'A'; right < 0xF8; ++right) {
-        if (std::max(left, right) < 0x80 || !is_open(left, right)) continue;
+        if (!is_open(left, right)) continue;
         seams.open_[(left << 8 | right) / 64] |= uint64_t{1} << right % 64;
       }
     }

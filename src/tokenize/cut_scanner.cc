@@ -195,6 +195,7 @@ HWY_INLINE void CutOpenSeams(const tokenize::Seams& rule, const WideBlocks& bloc
 void ScanSpaces(const CutScanner& scanner, Window& window, bool keep_words) {
   const ByteSet spaces = scanner.spaces;
   const ByteSet punctuation = scanner.punctuation;
+  const ByteSet open_to_letters = keep_words ? ByteSet() : scanner.open_to_letters;
   const bool lone = scanner.rules.lone_punctuation;
   const auto is_marker = [](const char* at) HWY_ATTR {
     return InRange(LoadBytes(at), tokenize::kLowestMarker, 0xFF);
@@ -203,6 +204,7 @@ void ScanSpaces(const CutScanner& scanner, Window& window, bool keep_words) {
   WideBlocks wide_blocks;
   uint64_t carried_solid = 0;
   uint64_t carried_letter = 0;
+  uint64_t carried_open = 0;
   MarkStarts(window, [&](const char* block) HWY_ATTR {
     const uint64_t marker = BlockBits(block, is_marker);
     const uint64_t wide = WideBits(block) & ~marker;
@@ -212,8 +214,11 @@ void ScanSpaces(const CutScanner& scanner, Window& window, bool keep_words) {
       const ByteMask mask = InAsciiSet(LoadBytes(at), punctuation);
       return lone ? hn::And(mask, hn::Or(is_space(at + 1), is_marker(at + 1))) : mask;
     });
+    const uint64_t open = BlockBits(
+        block, [&](const char* at) HWY_ATTR { return InAsciiSet(LoadBytes(at), open_to_letters); });
+    const uint64_t letter = LetterBits(block);
     return marker | (BlockBits(block, is_space) & Later<1>(solid, carried_solid)) |
-           (symbol & Later<1>(LetterBits(block), carried_letter));
+           (symbol & Later<1>(letter, carried_letter)) | (letter & Later<1>(open, carried_open));
   });
   if (!scanner.rules.seams.empty()) {
     CutOpenSeams(scanner.rules.seams, wide_blocks, keep_words, window);
@@ -259,6 +264,13 @@ size_t FindBytePair(std::string_view text, const ByteSet& first, const ByteSet& 
 CutScanner::CutScanner(const CutRules& cut_rules) : rules(cut_rules) {
   for (char c = 0; c < 0x7F; ++c) {
     if (rules.cuts.Has(c)) (IsAsciiPunctuation(c) ? punctuation : spaces).Add(c);
+  }
+  for (char c = '!'; c < 0x7F && !rules.seams.empty(); ++c) {
+    bool open = IsAsciiPunctuation(c) && c != '\'';
+    for (char letter = 'A'; letter <= 'z'; ++letter) {
+      open &= !IsAsciiLetter(letter) || rules.seams.IsOpen(c, letter);
+    }
+    if (open) open_to_letters.Add(c);
   }
   if (rules.bert) {
     spaces.Add('\t');

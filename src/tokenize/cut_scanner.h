@@ -76,6 +76,7 @@ class CutScanner {
   CutRules rules;
   ByteSet spaces;
   ByteSet punctuation;
+  ByteSet open_to_letters;  // Punctuation whose seam with every ASCII letter is open.
 };
 
 }  // namespace textmill::tokenize

@@ -50,7 +50,8 @@ class CachingEngine final : public Engine {
   }
 
   void AddRows(TextColumn texts, absl::FunctionRef<bool(size_t)> add_one) override {
-    const bool in_bulk = cached_ && tokenizer_.normalized_tokens.empty();
+    const bool in_bulk =
+        cached_ && (tokenizer_.normalized_tokens.empty() || pipeline_.normalizers.empty());
     for (size_t row = 0; row < texts.size();) {
       size_t end = row + 1;
       if (in_bulk && FitsInOnePiece(texts[row])) {
@@ -117,7 +118,8 @@ class CachingEngine final : public Engine {
       Put(' ', text, 0).ends_row = true;
     }
     const std::string_view staged(window_.bytes + bytes_before, window_.size - bytes_before);
-    if (!IsValidUtf8(staged) || tokenizer_.raw_tokens.MayOccurIn(staged)) {
+    if (!IsValidUtf8(staged) || tokenizer_.raw_tokens.MayOccurIn(staged) ||
+        tokenizer_.normalized_tokens.MayOccurIn(staged)) {
       window_.size = bytes_before;
       segments_.resize(segments_before);
       return false;

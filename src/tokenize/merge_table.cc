@@ -11,8 +11,7 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
   for (const auto& [text, id] : vocabulary.entries()) {
     if (text.empty()) continue;
     const char* cursor = text.data();
-    edges_[id] = {static_cast<uint16_t>(DecodeUtf8(cursor) * 0x9E3779B1U >> 16),
-                  static_cast<uint16_t>(LastCharacter(text) * 0x85EBCA77U >> 16)};
+    edges_[id] = {EdgeOf(DecodeUtf8(cursor)), EdgeOf(LastCharacter(text))};
   }
   constexpr size_t kAhead = 8;
   for (size_t index = 0; index < merges.size(); ++index) {
@@ -45,7 +44,7 @@ void MergeTable::Insert(const Merge& merge) {
       if (bucket.pairs[slot] != pair && bucket.pairs[slot] != Bucket::kEmpty) continue;
       bucket.pairs[slot] = pair;
       Outcome& outcome = bucket.outcomes[slot];
-      outcome = {merge.rank, merge.result | (outcome.result & Bucket::kOverflowed)};
+      outcome = {merge.rank << kPlaceBits, merge.result | (outcome.result & Bucket::kOverflowed)};
       return;
     }
     bucket.outcomes[kBucketPairs - 1].result |= Bucket::kOverflowed;

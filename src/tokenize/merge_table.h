@@ -16,7 +16,10 @@ namespace textmill::tokenize {
 
 class MergeTable {
  public:
+  // Ranks leave this many low bits zero, so that one minimum can find a rank and its place.
+  static constexpr int kPlaceBits = 5;
   static constexpr uint32_t kNoRank = ~uint32_t{0};
+  static_assert(kMostMerges <= kNoRank >> kPlaceBits);
   static constexpr size_t kBucketPairs = 4;
 
   struct Outcome {
@@ -53,23 +56,26 @@ class MergeTable {
   bool MayJoin(int32_t left, int32_t right) const { return seams_[SeamOf(left, right)]; }
 
  private:
+  static constexpr int kEdgeBits = 9;  // Enough to tell apart the characters that spell bytes.
+
   // Hashes of a token's first and last character, which whatever it merges into keeps.
   struct Edges {
     uint16_t first = 0;
     uint16_t last = 0;
   };
 
+  static uint16_t EdgeOf(char32_t c) { return (c + (c >> kEdgeBits) * 157) % (1 << kEdgeBits); }
   void Insert(const Merge& merge);
   void AddBucket();
   Edges EdgesOf(int32_t id) const { return edges_[std::min<size_t>(id, edges_.size() - 1)]; }
   size_t SeamOf(int32_t left, int32_t right) const {
-    return EdgesOf(left).last ^ EdgesOf(right).first;
+    return size_t{EdgesOf(left).last} << kEdgeBits | EdgesOf(right).first;
   }
 
   size_t homes_;
-  Buffer<Bucket> buckets_;      // The homes, and any more that they overflowed into.
-  std::vector<Edges> edges_;    // By id, and a last for all other ids.
-  std::bitset<1 << 16> seams_;  // Those that some merge closes.
+  Buffer<Bucket> buckets_;    // The homes, and any more that they overflowed into.
+  std::vector<Edges> edges_;  // By id, and a last for all other ids.
+  std::bitset<size_t{1} << 2 * kEdgeBits> seams_;  // Those that some merge closes.
 };
 
 }  // namespace textmill::tokenize

@@ -153,11 +153,13 @@ struct Unknowns {
 ModelPtr UnigramModel(const Vocabulary& vocabulary, std::vector<double> scores,
                       std::span<const PieceKind> kinds, Unknowns unknowns);
 
+inline constexpr size_t kMostMerges = size_t{1} << 26;
+
 struct Merge {
   int32_t left;
   int32_t right;
   int32_t result;
-  uint32_t rank;  // The lowest goes first.
+  uint32_t rank;  // The lowest goes first. Below kMostMerges.
 };
 
 struct BpeSettings {

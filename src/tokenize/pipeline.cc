@@ -14,10 +14,10 @@ bool IsOpenEnded(std::string_view text) {
 }
 
 // Whether a step with this trigger has work to do. The traits are found when first needed.
-bool Triggers(Traits trigger, Text& text) {
+[[gnu::always_inline]] inline bool Triggers(Traits trigger, std::string_view text, Traits& traits) {
   if (trigger == kAnyCharacter) return true;
-  if (text.traits == Text().traits) text.traits = TraitsIn(text.bytes);
-  return (text.traits & trigger) != 0;
+  if (traits == Text().traits) traits = TraitsIn(text);
+  return (traits & trigger) != 0;
 }
 
 const Span* OriginsOf(std::string_view raw, Buffer<Span>& origins) {
@@ -57,23 +57,25 @@ bool IsSpaceInToken(char32_t c) { return c == CharacterOfByte(' ') || (TraitsOf(
 
 Pipeline::Normalized Pipeline::Normalize(std::string_view raw, Position position, bool offsets,
                                          Scratch& scratch) const {
-  Text text{
-      .bytes = raw,
-      .origins = offsets ? OriginsOf(raw, scratch.origins) : nullptr,
-      .row_start = position == Position::kStartOfRow && !raw.empty() ? ValidCharLength(raw) : 0,
-      .continues = position == Position::kContinuation};
   const bool may_be_open = !cut_rules.bert;
-  bool open_ended = may_be_open && IsOpenEnded(raw);
+  // Built in place: a copy would stall on reading back what was just written in smaller parts.
+  Normalized result{
+      {.bytes = raw,
+       .origins = offsets ? OriginsOf(raw, scratch.origins) : nullptr,
+       .row_start = position == Position::kStartOfRow && !raw.empty() ? ValidCharLength(raw) : 0,
+       .continues = position == Position::kContinuation},
+      may_be_open && IsOpenEnded(raw)};
+  Text& text = result.text;
   size_t free_writer = 0;
   for (const NormalizerPtr& step : normalizers) {
     if (text.empty()) break;
-    if (!Triggers(step->trigger(), text)) continue;
+    if (!Triggers(step->trigger(), text.bytes, text.traits)) continue;
     TextWriter& writer = scratch.normalizer.writers[free_writer];
     text = step->Apply(text, writer, scratch.normalizer);
     if (writer.Holds(text)) free_writer ^= 1;
-    open_ended |= may_be_open && IsOpenEnded(text.bytes);
+    result.open_ended |= may_be_open && IsOpenEnded(text.bytes);
   }
-  return {text, open_ended};
+  return result;
 }
 
 void Pipeline::Tokenize(const Text& text, Scratch& scratch) const {
@@ -88,8 +90,12 @@ void Pipeline::QueueWords(const Text& text, Scratch& scratch) const {
   if (!text.empty()) SplitFrom(0, text, SIZE_MAX, scratch);
 }
 
-void Pipeline::SplitFrom(size_t step, Text text, size_t most_words, Scratch& scratch) const {
-  while (step < pre_tokenizers.size() && !Triggers(pre_tokenizers[step]->trigger(), text)) ++step;
+void Pipeline::SplitFrom(size_t step, const Text& text, size_t most_words, Scratch& scratch) const {
+  Traits traits = text.traits;
+  while (step < pre_tokenizers.size() &&
+         !Triggers(pre_tokenizers[step]->trigger(), text.bytes, traits)) {
+    ++step;
+  }
   if (step < pre_tokenizers.size()) {
     return pre_tokenizers[step]->Split(text, scratch.writers[step], [&](const Text& part) {
       SplitFrom(step + 1, part, most_words, scratch);
@@ -100,7 +106,11 @@ void Pipeline::SplitFrom(size_t step, Text text, size_t most_words, Scratch& scr
     EncodeQueued(scratch);
     queue.ClearWords();
   }
-  queue.words.push_back({queue.text.size(), queue.text.size() + text.size(), text.continues});
+  queue.words.resize(queue.words.size() + 1);
+  Word& word = queue.words.back() = {};
+  word.begin = queue.text.size();
+  word.end = word.begin + text.size();
+  word.continues = text.continues;
   queue.text.append(text.bytes);
   if (text.origins != nullptr) queue.origins.append({text.origins, text.size()});
 }

@@ -69,7 +69,7 @@ struct Pipeline {
   CutRules FindCutRules() const;
 
  private:
-  void SplitFrom(size_t step, Text text, size_t most_words, Scratch& scratch) const;
+  void SplitFrom(size_t step, const Text& text, size_t most_words, Scratch& scratch) const;
   void PlaceTokens(size_t first, ModelScratch& scratch) const;
   bool BearsSeamCuts() const;
 };

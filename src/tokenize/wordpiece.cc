@@ -30,14 +30,19 @@ class WordPiece final : public Model {
     const std::span<Word> words = scratch.words;
     scratch.Prepare(scratch.text.size(), sizeof(Piece));
     Piece* const pieces = reinterpret_cast<Piece*>(scratch.Take<uint64_t>(scratch.text.size()));
+    size_t most_tokens = 0;
     for (size_t first = 0; first < words.size(); first += kWordsAtOnce) {
-      FindPieces(words.subspan(first, std::min(kWordsAtOnce, words.size() - first)), scratch,
-                 pieces);
+      most_tokens += FindPieces(words.subspan(first, std::min(kWordsAtOnce, words.size() - first)),
+                                scratch, pieces);
     }
+    Buffer<Token>& tokens = scratch.tokens;
+    tokens.reserve(tokens.size() + most_tokens);
+    Token* out = tokens.end();
     for (Word& word : words) {
-      AppendTokens(pieces + word.begin, word.end - word.begin, scratch.tokens);
-      word.tokens_end = scratch.tokens.size();
+      out = WriteTokens(pieces + word.begin, word.end - word.begin, out);
+      word.tokens_end = out - tokens.data();
     }
+    tokens.resize(out - tokens.data());
   }
 
  private:
@@ -50,8 +55,9 @@ class WordPiece final : public Model {
            word.size() - std::ranges::count_if(word, IsContinuationByte) > longest_word_;
   }
 
-  // The first pieces of all the words, then the second ones, and so on.
-  void FindPieces(std::span<const Word> words, const ModelScratch& scratch, Piece* pieces) const {
+  // The first pieces of all the words, then the second ones, and so on. Returns the most
+  // tokens that they can make.
+  size_t FindPieces(std::span<const Word> words, const ModelScratch& scratch, Piece* pieces) const {
     const char* const text = scratch.text.data();
     PieceTrie::Walk walks[kWordsAtOnce];
     size_t count = 0;
@@ -60,6 +66,7 @@ class WordPiece final : public Model {
       if (IsTooLong(scratch.TextOf(word))) continue;
       starts_.Start(text + word.begin, text + word.end, walks[count++]);
     }
+    size_t most_tokens = words.size();
     for (const PieceTrie* trie = &starts_; count != 0; trie = &continuations_) {
       WalkInStep(*trie, {walks, count});
       uint64_t unfinished = 0;
@@ -74,7 +81,9 @@ class WordPiece final : public Model {
         const PieceTrie::Walk& walk = walks[std::countr_zero(unfinished)];
         continuations_.Start(walk.begin, walk.end, walks[count++]);
       }
+      most_tokens += count;
     }
+    return most_tokens;
   }
 
   static void WalkInStep(const PieceTrie& trie, std::span<PieceTrie::Walk> walks) {
@@ -86,15 +95,17 @@ class WordPiece final : public Model {
     }
   }
 
-  void AppendTokens(const Piece* pieces, uint32_t size, Buffer<Token>& tokens) const {
-    const size_t before = tokens.size();
+  // Returns the end of the word's tokens.
+  Token* WriteTokens(const Piece* pieces, uint32_t size, Token* const first) const {
+    Token* out = first;
     for (uint32_t offset = 0; offset < size; offset += pieces[offset].length) {
       if (pieces[offset].id == PieceTrie::kNoPiece) {
-        tokens.resize(before);
-        return tokens.push_back({unk_id_, {0, size}});
+        *first = {unk_id_, {0, size}};
+        return first + 1;
       }
-      tokens.push_back({pieces[offset].id, {offset, offset + pieces[offset].length}});
+      *out++ = {pieces[offset].id, {offset, offset + pieces[offset].length}};
     }
+    return out;
   }
 
   PieceTrie starts_;

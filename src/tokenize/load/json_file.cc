@@ -100,6 +100,7 @@ std::vector<Merge> ReadMerges(const JsonNode& node, const Vocabulary& vocabulary
       right = line.substr(left.size() + 1);
     }
     joined.assign(left).append(right);
+    if (merges.size() == kMostMerges) node.Fail("has over ", kMostMerges, " entries");
     merges.push_back({IdOf(left, vocabulary, node), IdOf(right, vocabulary, node),
                       IdOf(joined, vocabulary, node), static_cast<uint32_t>(merges.size())});
   }
