@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [embed] [lint] [fuzz] [python] [rust] [go] [browser] [ray]
+# Usage: cmake/install_packages.sh build [test] [embed] [lint] [fuzz] [python] [rust] [go] [browser] [ray] [docs]
 set -euo pipefail
 
 declare -A groups=(
@@ -16,6 +16,7 @@ declare -A groups=(
   [go]="golang-go ca-certificates"
   [browser]="chromium python3"
   [ray]="hostname iproute2 util-linux"
+  [docs]="ca-certificates curl"
 )
 
 wanted=()
