@@ -10,6 +10,7 @@ echo 'provider: {type: local}' >"$home/ray_bootstrap_config.yaml"
 export HOME=$home RAY_TMPDIR=$home RAY_USAGE_STATS_ENABLED=0
 export RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER=0 # On any system, this keeps Ray on loopback.
 unset RAY_ADDRESS
+unset PYTHONDONTWRITEBYTECODE # Each of its processes would compile Ray anew, and might time out.
 
 namespaces=(--net --uts --pid --fork --kill-child --mount-proc)
 ((EUID == 0)) || namespaces+=(--map-root-user)
