@@ -59,10 +59,9 @@ HWY_INLINE uint64_t Later(uint64_t bits, uint64_t& carried) {
 // Marks the chunk starts that `starts_in(block)` gives, block by block.
 template <class StartsIn>
 HWY_INLINE void MarkStarts(Window& window, StartsIn starts_in) {
-  const auto upcoming = reinterpret_cast<uintptr_t>(window.upcoming);
   for (size_t block = 0, last = window.size / kBlockBytes; block <= last; ++block) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past any object.
-    __builtin_prefetch(reinterpret_cast<void*>(upcoming + block * kBlockBytes), 0, /*locality=*/2);
+    __builtin_prefetch(reinterpret_cast<void*>(window.upcoming[block]), 0, /*locality=*/2);
     window.start_bits[block] = starts_in(window.bytes + block * kBlockBytes);
   }
 }

@@ -50,8 +50,8 @@ struct Window {
   alignas(64) char margin[kMargin];
   char bytes[kCapacity + kSlack];
   size_t size = 0;
-  // Rows mostly lie end to end, so the scan fetches the next window's from here. It is never read.
-  const char* upcoming = nullptr;
+  // Addresses in the text that comes next, which the scan fetches meanwhile. They are never read.
+  uintptr_t upcoming[kBlocks + 8];
 
   // Chunk i is bytes [starts[i], starts[i + 1]).
   uint16_t starts[kCapacity + kSlack];

@@ -55,7 +55,10 @@ class CachingEngine final : public Engine {
     for (size_t row = 0; row < texts.size();) {
       size_t end = row + 1;
       if (in_bulk && FitsInOnePiece(texts[row])) {
-        MakeRoomFor(texts[row]);
+        if (!HasRoomFor(texts[row])) {
+          FetchMeanwhile(texts.Slice(row, texts.size()));
+          Flush();
+        }
         if (StagePlainRows(texts, row, end)) row = end;
       }
       for (; row < end; ++row) {
@@ -200,8 +203,9 @@ class CachingEngine final : public Engine {
       if (out_.ids.size() - out_.BeginOf(out_.ends.size()) > request_.enough_tokens) return;
       const size_t piece_end = CharStartAtOrBefore(row_, begin + piece_bytes_);
       const char marker = MarkerOf(position);
-      window_.upcoming = row_.data() + piece_end;
       Stage(marker, row_.substr(begin, piece_end - begin), begin);
+      const std::string_view rest = row_.substr(piece_end);
+      FetchMeanwhile(std::span(&rest, 1));
       const size_t encoded = Flush(/*unfinished=*/true);
       if (encoded > (marker != 0)) {
         begin += encoded - (marker != 0);
@@ -267,15 +271,28 @@ class CachingEngine final : public Engine {
     return window_.size + 1 + text.size() <= Window::kCapacity;
   }
 
-  void MakeRoomFor(std::string_view text) {
-    if (HasRoomFor(text)) return;
-    window_.upcoming = text.data();
-    Flush();
+  // Has the next flush fetch a window's worth of `upcoming`.
+  void FetchMeanwhile(TextColumn upcoming) {
+    constexpr size_t kLine = 64;
+    constexpr size_t kLinesAtOnce = 8;  // Too many, rather than a branch on each row's length.
+    size_t lines = 0;
+    for (size_t row = 0;
+         row < std::min(upcoming.size(), Window::kBlocks) && lines < Window::kBlocks; ++row) {
+      const std::string_view text = upcoming[row];
+      auto address = reinterpret_cast<uintptr_t>(text.data());
+      const size_t end =
+          std::min(lines + (address % kLine + text.size()) / kLine + 1, Window::kBlocks);
+      do {
+        for (size_t i = 0; i < kLinesAtOnce; ++i, address += kLine)
+          window_.upcoming[lines++] = address;
+      } while (lines < end);
+      lines = end;
+    }
   }
 
   // `text` starts at `begin` in its row. A NUL is no marker.
   void Stage(char marker, std::string_view text, size_t begin) {
-    MakeRoomFor(text);
+    if (!HasRoomFor(text)) Flush();
     Put(marker, text, begin);
   }
 

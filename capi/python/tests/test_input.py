@@ -1,6 +1,7 @@
 import pickle
 import random
 import re
+import random
 import sys
 
 import numpy as np
@@ -62,6 +63,15 @@ def test_no_utf8_copy_stays_on_a_str(tok):
     tok.encode(text)
     tok.encode_batch([text])
     assert sys.getsizeof(text) == size
+
+
+@pytest.mark.parametrize("highest", [0xFF, 0x7FF, 0xD7FF, 0x10FFFF])
+def test_a_str_of_each_width_arrives_whole(highest):
+    draw = random.Random(highest)
+    edges = [0, 0x7F, 0x80, 0xFF, 0x7FF, 0x800, 0xD7FF, 0xE000, 0xFFFF, 0x10000, 0x10FFFF]
+    codes = [code for code in edges if code <= highest] + list(range(0x61, 0x65))
+    rows = ["".join(map(chr, draw.choices(codes, k=length % 70))) for length in range(700)]
+    assert tm.Cleaner("none").clean_batch(rows) == rows
 
 
 def test_a_surrogate_is_one_replaced_character_on_request():
