@@ -35,7 +35,7 @@ std::string Header(DType dtype, int64_t size) {
 
 // Where the values start, from a file's first bytes. Zero if it is of no version that is known.
 int64_t StartOfValues(std::string_view start) {
-  const int version = start[kNpyMagic.size()];
+  const uint8_t version = start[kNpyMagic.size()];
   if (!start.starts_with(kNpyMagic) || version < 1 || version > 3) return 0;
   const size_t width = version == 1 ? 2 : 4;
   uint32_t dictionary_bytes = 0;
@@ -78,7 +78,7 @@ absl::Status FinishNpy(const StoredArray& array) {
 absl::StatusOr<StoredArray> OpenNpy(const std::string& path, DType dtype) {
   TEXTMILL_ASSIGN_OR_RETURN(File file, File::OpenToRead(path));
   constexpr int64_t kLongestHeader = 1 << 16;
-  const absl::Status damaged =
+  absl::Status damaged =
       At(path, absl::DataLossError("the file is damaged: its header gives another type or size"));
   std::string header(kNpyMagic.size() + 6, '\0');
   TEXTMILL_RETURN_IF_ERROR(file.ReadAt(0, header));
