@@ -1,6 +1,6 @@
 add_library(textmill_fuzz_targets STATIC)
 file(GLOB sources CONFIGURE_DEPENDS *_targets.cc)
-textmill_add_in_units(textmill_fuzz_targets ${sources})
+textmill_add_in_units(textmill_fuzz_targets ${CMAKE_CURRENT_SOURCE_DIR}/target.cc ${sources})
 target_sources(textmill_fuzz_targets PRIVATE
   ../clean/plain_cleaner.cc ../tokenize/toy_models.cc ../tokenize/toy_tokenizers.cc)
 target_link_libraries(textmill_fuzz_targets PUBLIC textmill_test_support)

@@ -1,10 +1,11 @@
-// Runs the target that $TEXTMILL_FUZZ_TARGET names, after it writes its seeds to the folder
-// $TEXTMILL_FUZZ_SEEDS, if that is set. Without a target it lists them.
+// Runs the target that $TEXTMILL_FUZZ_TARGET names, or else lists the targets. If
+// $TEXTMILL_FUZZ_SEEDS names a folder, it first writes the seeds there, and beside it a .dict file.
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
 
+#include "absl/strings/str_format.h"
 #include "core/status.h"
 #include "fuzz/target.h"
 
@@ -23,8 +24,14 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
   if (chosen.job == nullptr) std::exit(name == nullptr ? 0 : 2);
   if (const char* folder = std::getenv("TEXTMILL_FUZZ_SEEDS")) {
     int number = 0;
-    for (const std::string& seed : chosen.Seeds()) {
+    for (const std::string& seed : chosen.seeds()) {
       std::ofstream(textmill::Concat(folder, "/seed-", number++), std::ios::binary) << seed;
+    }
+    std::ofstream dictionary(textmill::Concat(folder, ".dict"));
+    for (const std::string& word : chosen.words) {
+      dictionary << '"';
+      for (const char byte : word) dictionary << absl::StrFormat("\\x%02X", byte & 0xFF);
+      dictionary << "\"\n";
     }
   }
   return 0;

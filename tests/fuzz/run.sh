@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 seconds=${1:-600}
 targets=("${@:2}")
 
-cmake/install_packages.sh build test fuzz
+cmake/install_packages.sh build test clang
 cmake --preset fuzz --log-level=WARNING >/dev/null
 cmake --build build/fuzz --target textmill_fuzz
 cd build/fuzz
@@ -17,7 +17,7 @@ for target in "${targets[@]}"; do
   mkdir -p "corpora/$target"
   if TEXTMILL_FUZZ_TARGET=$target TEXTMILL_FUZZ_SEEDS=corpora/$target bin/textmill_fuzz \
     -max_total_time="$seconds" -timeout=10 -malloc_limit_mb=1024 -artifact_prefix="$target-" \
-    "corpora/$target" 2>"$target.log"; then
+    -dict="corpora/$target.dict" "corpora/$target" 2>"$target.log"; then
     echo "$target: $(tail -n 1 "$target.log")"
   else
     echo "$target: FAILED, see build/fuzz/$target.log"

@@ -2,50 +2,66 @@
 #define TEXTMILL_TESTS_FUZZ_TARGET_H_
 
 #include <cstddef>
+#include <memory>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "textmill/options.h"
+#include "textmill/loader.h"
 
 namespace textmill {
 
 // A job that may refuse any input, but must not crash, and throws if it finds a wrong result.
 struct FuzzTarget {
-  // The first byte of `input` chooses among the variants, such as sets of options.
-  void Run(std::string_view input) const {
-    if (!input.empty()) job(static_cast<uint8_t>(input[0]) % variants, input.substr(1));
-  }
-
-  // Each sample as an input of each variant.
-  Strings Seeds() const {
-    Strings seeds;
-    for (const std::string& sample : samples()) {
-      for (size_t variant = 0; variant < variants; ++variant) {
-        seeds.push_back(static_cast<char>(variant) + sample);
-      }
-    }
-    return seeds;
-  }
+  // The first byte of `input` chooses among the variants, such as sets of options, and its size
+  // among the SIMD targets.
+  void Run(std::string_view input) const;
 
   std::string_view name;
   size_t variants;
-  Strings (*samples)();
+  Strings (*seeds)();  // Each starts with its variant.
+  Strings words;       // Of the format, for mutations to insert.
   void (*job)(size_t variant, std::string_view data);
 };
 
-inline void Require(bool holds, const char* what) {
+std::vector<FuzzTarget> FuzzTargets();
+
+std::vector<FuzzTarget> TableTargets();
+std::vector<FuzzTarget> TokenizerTargets();
+std::vector<FuzzTarget> StoredTargets();
+std::vector<FuzzTarget> OptionTargets();
+std::vector<FuzzTarget> CharlmTargets();
+std::vector<FuzzTarget> TextTargets();
+
+// What the targets share.
+
+inline void Require(bool holds, const std::string& what) {
   if (!holds) throw std::logic_error(what);
 }
 
-std::vector<FuzzTarget> FileTargets();
-std::vector<FuzzTarget> TextTargets();
-
-inline std::vector<FuzzTarget> FuzzTargets() {
-  std::vector<FuzzTarget> targets = FileTargets();
-  for (const FuzzTarget& target : TextTargets()) targets.push_back(target);
-  return targets;
+inline std::string Seed(size_t variant, std::string_view data) {
+  return static_cast<char>(variant) + std::string(data);
 }
+
+Strings InEachVariant(size_t variants, const Strings& samples);
+
+// The words between the spaces of `text`.
+Strings WordList(std::string_view text);
+
+// `more`, and JSON's values at their limits.
+Strings JsonWords(std::string_view more);
+
+// A file of the repository.
+std::string Sample(std::string_view path);
+
+const Tokenizer& ToyBert();
+
+// Takes the first few dozen batches.
+void Drain(const absl::StatusOr<std::unique_ptr<Epoch>>& epoch);
+
+// Holds the engine against `plain`, which is from Uncut().
+void RequireSameAsUncut(const Tokenizer& quick, const Tokenizer& plain, const Strings& rows);
 
 }  // namespace textmill
 
