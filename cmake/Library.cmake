@@ -28,10 +28,10 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS
      src/core/*.cc src/unicode/*.cc src/dataset/*.cc src/clean/*.cc src/tokenize/*.cc
      src/tokenize/load/*.cc src/profile/*.cc src/profile/findings/*.cc src/profile/render/*.cc
-     src/batch/*.cc src/charlm/*.cc src/evaluate/*.cc)
+     src/batch/*.cc src/charlm/*.cc src/diacritics/*.cc src/evaluate/*.cc)
 # A program takes whole objects from the archive, so these keep to their own.
 file(GLOB entry_points CONFIGURE_DEPENDS capi/*.cc src/tokenize/encoder_cleaning.cc
-     src/diacritics/*.cc)
+     src/diacritics/loader.cc)
 list(REMOVE_ITEM sources ${entry_points})
 add_library(textmill ${entry_points})
 textmill_add_in_units(textmill ${sources})

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing for the named groups.
-# Usage: cmake/install_packages.sh build [test] [embed] [lint] [fuzz] [python] [rust] [go] [browser] [ray] [docs]
+# Usage: cmake/install_packages.sh [--list] GROUP...
 set -euo pipefail
 
 declare -A groups=(
@@ -10,7 +10,8 @@ declare -A groups=(
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [embed]="dpkg-dev file git libprotobuf-dev make python3"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"
-  [fuzz]="clang-19 libclang-rt-19-dev"
+  [clang]="clang-19 libclang-rt-19-dev lld-19 llvm-19"
+  [neon]="g++-aarch64-linux-gnu qemu-user"
   [python]="python3-dev python3-venv ca-certificates"
   [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"
   [go]="golang-go ca-certificates"
@@ -21,9 +22,15 @@ declare -A groups=(
 
 wanted=()
 for group in "$@"; do
+  [[ $group != --list ]] || continue
   read -r -d '' -a packages <<<"${groups[$group]}" || true
   wanted+=("${packages[@]}")
 done
+
+if [[ $1 == --list ]]; then
+  printf '%s\n' "${wanted[@]}"
+  exit 0
+fi
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not Debian, so textmill assumes that you have the likes of: ${wanted[*]}" >&2

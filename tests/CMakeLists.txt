@@ -31,6 +31,7 @@ add_subdirectory(fuzz)
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/textmill/*.h)
 add_library(textmill_headers_alone OBJECT)
+set_target_properties(textmill_headers_alone PROPERTIES EXCLUDE_FROM_ALL $<CONFIG:Check>)
 target_link_libraries(textmill_headers_alone PRIVATE textmill)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT alone/${header}.cc CONTENT "#include <${header}>\n")

@@ -15,7 +15,7 @@ set_target_properties(textmill_cli PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 # CLI11 is slow to optimize, and runs once.
-set_source_files_properties(parser.cc PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(parser.cc PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Check>>:-O1>)
 
 add_executable(textmill_command main.cc)
 target_link_libraries(textmill_command PRIVATE textmill_cli)

@@ -1,0 +1,23 @@
+# The build type Check is for sanitizers and other platforms. Such a build runs the tests once, so
+# it takes the least time with precompiled headers, and with only the inner loops optimized.
+
+set(common_headers <algorithm> <charconv> <cmath> <filesystem> <functional> <map> <mutex> <random>
+    <span> <variant> <vector> <absl/functional/function_ref.h> <absl/status/statusor.h>)
+foreach(library textmill textmill_cli)
+  target_precompile_headers(${library} PRIVATE ${common_headers})
+endforeach()
+
+target_precompile_headers(textmill_test_support PRIVATE ${common_headers} <gmock/gmock.h>)
+get_directory_property(tests DIRECTORY tests BUILDSYSTEM_TARGETS)
+list(FILTER tests INCLUDE REGEX "_test$")
+foreach(test IN LISTS tests ITEMS textmill_fuzz_targets)
+  target_precompile_headers(${test} REUSE_FROM textmill_test_support)
+endforeach()
+
+get_target_property(sources textmill SOURCES)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} has_inner_loops LIMIT_COUNT 1 REGEX "HWY_TARGET_INCLUDE")
+  if(has_inner_loops)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O1)
+  endif()
+endforeach()
