@@ -15,10 +15,13 @@ namespace {
 using clean::Origin;
 using clean::RowCleaner;
 
+constexpr size_t kCleaningPace = 2;  // Against encoding.
+
 struct CleanedPart {
   clean::TracedText text;
   int64_t rows_emptied = 0;
   int64_t rows_repaired = 0;
+  size_t bytes_before = 0;
 };
 
 // Sets the end of each of its rows in `splits`, counted from the start of the part.
@@ -44,30 +47,35 @@ absl::StatusOr<CleanedPart> CleanPart(RowCleaner& cleaner, TextColumn texts,
   return cleaned;
 }
 
-// Also makes `splits` count from the start of the whole.
-Buffer<char> JoinTexts(const RowParts& parts, std::vector<CleanedPart>& cleaned,
-                       Buffer<int64_t>& splits) {
-  size_t total = 0;
-  for (const CleanedPart& part : cleaned) total += part.text.bytes.size();
-  Buffer<char> text = std::move(cleaned[0].text.bytes);
-  text.reserve(total);
-  for (size_t index = 1; index < parts.size(); ++index) {
-    for (size_t row = parts[index].begin; row < parts[index].end; ++row) {
-      splits[row + 1] += static_cast<int64_t>(text.size());
+// The parts, end to end.
+struct JoinedParts {
+  void MakeRoom(std::span<CleanedPart> parts, bool alignment) {
+    size_t size = 0;
+    for (CleanedPart& part : parts) {
+      part.bytes_before = std::exchange(size, size + part.text.bytes.size());
     }
-    const Buffer<char> bytes = std::move(cleaned[index].text.bytes);
-    text.append(bytes);
+    text = parts.size() == 1 ? std::move(parts[0].text.bytes) : Buffer<char>(size);
+    raw_begins.resize(alignment ? size : 0);
+    raw_ends.resize(raw_begins.size());
   }
-  return text;
-}
 
-Field OriginField(std::string name, const std::vector<CleanedPart>& cleaned, size_t size,
-                  int32_t Origin::* member) {
-  Buffer<int32_t> values(size);
-  int32_t* next = values.data();
-  for (const CleanedPart& part : cleaned) {
-    for (const Origin& origin : part.text.origins) *next++ = origin.*member;
+  // Also makes the part's `ends` count from the start of the whole.
+  void Take(CleanedPart& part, std::span<int64_t> ends) {
+    const clean::TracedText taken = std::move(part.text);
+    const size_t start = part.bytes_before;
+    std::ranges::copy(taken.bytes, text.data() + start);
+    for (int64_t& end : start == 0 ? ends.first(0) : ends) end += static_cast<int64_t>(start);
+    if (raw_begins.empty()) return;
+    std::ranges::transform(taken.origins, raw_begins.data() + start, &Origin::begin);
+    std::ranges::transform(taken.origins, raw_ends.data() + start, &Origin::end);
   }
+
+  Buffer<char> text;
+  Buffer<int32_t> raw_begins;
+  Buffer<int32_t> raw_ends;
+};
+
+Field OriginField(std::string name, Buffer<int32_t> values) {
   Field field = Field::Of(std::move(name), std::move(values));
   field.splits = "text_splits";
   return field;
@@ -108,23 +116,28 @@ absl::StatusOr<std::string> Cleaner::Clean(std::string_view text) const {
 }
 
 absl::StatusOr<Batch> Cleaner::CleanBatch(TextColumn texts, const Monitor& monitor) const {
-  const RowParts parts(texts, options().threads);
+  const RowParts parts(texts, options().threads, {}, kCleaningPace);
   std::vector<CleanedPart> cleaned(parts.size());
   Buffer<int64_t> splits(texts.size() + 1);
   splits[0] = 0;
-  TEXTMILL_RETURN_IF_ERROR(parts.Run(monitor, [&](size_t index, size_t) -> absl::Status {
+  const auto clean = [&](size_t index, size_t) -> absl::Status {
     RowCleaner cleaner(options(), *impl_->plan, options().alignment);
     TEXTMILL_ASSIGN_OR_RETURN(cleaned[index], CleanPart(cleaner, texts, parts[index], splits));
     return absl::OkStatus();
-  }));
+  };
+  JoinedParts joined;
+  const auto make_room = [&] { joined.MakeRoom(cleaned, options().alignment); };
+  const auto join = [&](size_t index) {
+    const RowParts::Part& rows = parts[index];
+    joined.Take(cleaned[index], std::span(splits).subspan(rows.begin + 1, rows.end - rows.begin));
+  };
+  TEXTMILL_RETURN_IF_ERROR(parts.Run(monitor, clean, Gathering{make_room, join}));
 
   Batch batch(texts.size());
-  Buffer<char> text = JoinTexts(parts, cleaned, splits);
-  const size_t size = text.size();
-  batch.AddRagged("text", std::move(text), "text_splits", std::move(splits));
+  batch.AddRagged("text", std::move(joined.text), "text_splits", std::move(splits));
   if (options().alignment) {
-    batch.Add(OriginField("raw_begins", cleaned, size, &Origin::begin));
-    batch.Add(OriginField("raw_ends", cleaned, size, &Origin::end));
+    batch.Add(OriginField("raw_begins", std::move(joined.raw_begins)));
+    batch.Add(OriginField("raw_ends", std::move(joined.raw_ends)));
   }
   for (const CleanedPart& part : cleaned) {
     batch.Count("rows_emptied", part.rows_emptied);

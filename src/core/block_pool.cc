@@ -6,6 +6,7 @@
 #include <atomic>
 #include <bit>
 #include <new>
+#include <span>
 
 #include "textmill/buffer.h"
 
@@ -25,16 +26,55 @@ constexpr size_t kMostIdleBytes = 0;  // Reuse would hide errors from the saniti
 constexpr size_t kMostIdleBytes = size_t{48} << 20;
 #endif
 
-std::atomic<void*> idle_blocks[std::bit_width(kLargestPooled)][kBlocksPerSize];
-std::atomic<size_t> idle_bytes;
-
 bool IsPooled(size_t bytes) { return kMostIdleBytes != 0 && bytes <= kLargestPooled; }
 
-// Each core starts its search elsewhere, and so mostly gets back blocks that are in its own cache.
-size_t FirstSlotOfThisCore() { return static_cast<size_t>(sched_getcpu()) * 9; }
+// Idle blocks, whose sizes are powers of two.
+template <size_t kLargest, size_t kMostBytes>
+class alignas(128) Shelf {
+ public:
+  void* Take(size_t bytes) {
+    for (std::atomic<void*>& slot : SlotsFor(bytes)) {
+      if (slot.load(std::memory_order_relaxed) == nullptr) continue;
+      if (void* data = slot.exchange(nullptr, std::memory_order_acquire)) {
+        bytes_.fetch_sub(bytes, std::memory_order_relaxed);
+        return data;
+      }
+    }
+    return nullptr;
+  }
 
-std::atomic<void*>& SlotAt(size_t bytes, size_t slot) {
-  return idle_blocks[std::countr_zero(bytes | kLargestPooled)][slot % kBlocksPerSize];
+  // False if there is no room.
+  bool Put(Block block) {
+    if (block.bytes > kLargest) return false;
+    if (bytes_.fetch_add(block.bytes, std::memory_order_relaxed) + block.bytes <= kMostBytes) {
+      for (std::atomic<void*>& slot : SlotsFor(block.bytes)) {
+        void* expected = slot.load(std::memory_order_relaxed);
+        if (expected == nullptr &&
+            slot.compare_exchange_strong(expected, block.data, std::memory_order_release)) {
+          return true;
+        }
+      }
+    }
+    bytes_.fetch_sub(block.bytes, std::memory_order_relaxed);
+    return false;
+  }
+
+ private:
+  std::span<std::atomic<void*>> SlotsFor(size_t bytes) {
+    if (bytes > kLargest) return {};
+    return slots_[std::countr_zero(bytes)];
+  }
+
+  std::atomic<void*> slots_[std::bit_width(kLargest)][kBlocksPerSize] = {};
+  std::atomic<size_t> bytes_ = 0;
+};
+
+constinit Shelf<kLargestPooled, kMostIdleBytes> common_shelf;
+
+// A core gets back the small blocks that are in its own cache, and touches no other's.
+auto& ShelfOfThisCore() {
+  static constinit Shelf<size_t{512} << 10, size_t{2} << 20> shelves[16];
+  return shelves[static_cast<size_t>(sched_getcpu()) % std::size(shelves)];
 }
 
 std::align_val_t AlignmentFor(size_t bytes) {
@@ -47,14 +87,8 @@ Block AcquireBlock(size_t min_bytes) {
   size_t bytes = min_bytes;
   if (IsPooled(bytes)) {
     bytes = std::bit_ceil(std::max(bytes, kAlignment));
-    for (size_t step = 0, first = FirstSlotOfThisCore(); step < kBlocksPerSize; ++step) {
-      std::atomic<void*>& slot = SlotAt(bytes, first + step);
-      if (slot.load(std::memory_order_relaxed) == nullptr) continue;
-      if (void* data = slot.exchange(nullptr, std::memory_order_acquire)) {
-        idle_bytes.fetch_sub(bytes, std::memory_order_relaxed);
-        return {data, bytes};
-      }
-    }
+    if (void* data = ShelfOfThisCore().Take(bytes)) return {data, bytes};
+    if (void* data = common_shelf.Take(bytes)) return {data, bytes};
   }
   const Block block{::operator new(bytes, AlignmentFor(bytes)), bytes};
   if (bytes >= kHugePage) madvise(block.data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
@@ -62,20 +96,7 @@ Block AcquireBlock(size_t min_bytes) {
 }
 
 void ReleaseBlock(Block block) noexcept {
-  if (IsPooled(block.bytes)) {
-    const size_t before = idle_bytes.fetch_add(block.bytes, std::memory_order_relaxed);
-    if (before + block.bytes <= kMostIdleBytes) {
-      for (size_t step = 0, first = FirstSlotOfThisCore(); step < kBlocksPerSize; ++step) {
-        std::atomic<void*>& slot = SlotAt(block.bytes, first + step);
-        void* expected = slot.load(std::memory_order_relaxed);
-        if (expected == nullptr &&
-            slot.compare_exchange_strong(expected, block.data, std::memory_order_release)) {
-          return;
-        }
-      }
-    }
-    idle_bytes.fetch_sub(block.bytes, std::memory_order_relaxed);
-  }
+  if (IsPooled(block.bytes) && (ShelfOfThisCore().Put(block) || common_shelf.Put(block))) return;
   ::operator delete(block.data, AlignmentFor(block.bytes));
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -26,6 +27,20 @@ inline size_t ThreadCount(int64_t option) { return option == 0 ? CoreCount() : o
 // does not depend on timing. An exception from a task is rethrown here.
 absl::Status ParallelFor(size_t threads, size_t count,
                          absl::FunctionRef<absl::Status(size_t index, size_t worker)> task);
+
+// How the results of tasks are put together, if all succeed. The caller runs `prepare`, and then
+// each thread runs `finish` for the tasks that it did, whose results are in its core's cache.
+struct Gathering {
+  absl::FunctionRef<void()> prepare;
+  absl::FunctionRef<void(size_t index)> finish;
+};
+
+// As ParallelFor(), but tasks do not start in order. They are split into one run for each thread,
+// which takes from the others once its own is done. Threads then seldom touch the same memory.
+// After a failure, the tasks before it are still done.
+absl::Status ParallelRuns(size_t threads, size_t count,
+                          absl::FunctionRef<absl::Status(size_t index, size_t worker)> task,
+                          const std::optional<Gathering>& gathering = std::nullopt);
 
 }  // namespace textmill
 

@@ -278,6 +278,7 @@ class SentencePieceBpe final : public Model {
   std::vector<Merge> MergesOf(std::span<const double> scores) const {
     const std::vector<uint32_t> ranks = RanksOf(scores);
     std::vector<Merge> merges;
+    merges.reserve(2 * scores.size());
     for (const auto& [text, id] : vocabulary_.entries()) {
       if (!IsMergeable(id)) continue;
       for (size_t cut = 1; cut < text.size(); ++cut) {

@@ -42,6 +42,15 @@ class ChunkCache {
     std::ranges::fill(slots_, Slot{});
   }
 
+  ChunkCache(const ChunkCache& other)
+      : bucket_bits_(other.bucket_bits_),
+        ring_(other.ring_.size()),
+        ring_end_(other.ring_end_),
+        inserts_(other.inserts_) {
+    slots_.append(other.slots_);
+    std::copy_n(other.ring_.data(), std::min<uint64_t>(ring_end_, ring_.size()), ring_.data());
+  }
+
   SlotTable table() const {
     return {reinterpret_cast<const char*>(slots_.data()), bucket_bits_,
             std::countr_zero(sizeof(Slot))};

@@ -1,10 +1,9 @@
 #include "tokenize/collate.h"
 
 #include <algorithm>
-#include <atomic>
+#include <utility>
 
 #include "core/status.h"
-#include "core/thread_pool.h"
 #include "tokenize/row_writer.h"
 
 namespace textmill {
@@ -38,76 +37,6 @@ class Windows {
   size_t count_ = 1;
 };
 
-template <class T>
-Batch WriteBatchOf(std::span<const RowPlan> plans, const RowShape& shape,
-                   const EncodeOptions& options, const TokenizerInfo& info) {
-  struct Start {
-    size_t row = 0;
-    size_t token = 0;
-  };
-  std::vector<Start> starts(plans.size() + 1);
-  size_t width = 0;
-  int64_t rows_cut = 0;
-  for (size_t index = 0; index < plans.size(); ++index) {
-    const RowPlan& plan = plans[index];
-    starts[index + 1] = {
-        starts[index].row + plan.rows.size(),
-        starts[index].token + plan.text_tokens + plan.rows.size() * shape.special_tokens};
-    if (!plan.rows.empty()) width = std::max(width, plan.longest_texts + shape.special_tokens);
-    rows_cut += plan.rows_cut;
-  }
-  const auto [rows, tokens] = starts.back();
-  const bool padded = options.padding != Padding::kNone;
-  if (options.padding == Padding::kMaxLength) width = *options.max_length;
-  width = RoundUp(width, options.pad_to_multiple_of);
-
-  Batch batch(rows);
-  const auto add = [&]<class Value>(const char* name, Value*& data, size_t depth = 1) {
-    Buffer<Value> values((padded ? rows * width : tokens) * depth);
-    Field field = padded ? Field::Of(name, std::move(values), {rows, width})
-                         : Field::Of(name, std::move(values), {tokens});
-    if (depth > 1) field.shape[field.rank++] = static_cast<int64_t>(depth);
-    if (!padded) field.splits = "row_splits";
-    data = static_cast<Value*>(field.data.get());
-    batch.Add(std::move(field));
-  };
-  const auto add_by_row = [&](const char* name, int64_t*& data, size_t count) {
-    batch.Add(Field::Of(name, Buffer<int64_t>(count)));
-    data = static_cast<int64_t*>(batch.fields().back().data.get());
-  };
-
-  Tensors<T> tensors{.width = width,
-                     .padding_side = options.padding_side,
-                     .pad_id = static_cast<T>(options.pad_id.value_or(info.pad_id.value_or(0))),
-                     .unk_id = info.unk_id.value_or(-1)};
-  add("input_ids", tensors.ids);
-  if (!padded) {
-    add_by_row("row_splits", tensors.row_splits, rows + 1);
-    tensors.row_splits[0] = 0;
-  }
-  if (options.token_type_ids.value_or(info.token_type_ids && (padded || shape.pairs))) {
-    add("token_type_ids", tensors.type_ids);
-  }
-  if (padded && options.attention_mask) add("attention_mask", tensors.mask);
-  if (options.offsets) {
-    add("offset_mapping", tensors.offsets, 2);
-    add("word_ids", tensors.word_ids);
-    add("sequence_ids", tensors.sequence_ids);
-  }
-  if (options.stride) add_by_row("source_rows", tensors.source_rows, rows);
-
-  std::atomic<int64_t> unknown_tokens = 0;
-  ParallelFor(ThreadCount(options.threads), plans.size(), [&](size_t index, size_t) {
-    unknown_tokens +=
-        WriteRows(plans[index].rows, shape, tensors, starts[index].row, starts[index].token);
-    return absl::OkStatus();
-  }).IgnoreError();
-  batch.Count("tokens", static_cast<int64_t>(tokens));
-  batch.Count("unknown_tokens", unknown_tokens);
-  batch.Count("rows_cut", rows_cut);
-  return batch;
-}
-
 }  // namespace
 
 RowShape::RowShape(const EncodeOptions& options, const TokenizerInfo& info, bool of_pairs)
@@ -133,19 +62,8 @@ absl::Status RowShape::Check(const EncodeOptions& options) const {
   return absl::OkStatus();
 }
 
-void RowPlan::Push(const PlannedRow& row) {
-  const size_t length = row.texts[0].size + row.texts[1].size;
-  rows.push_back(row);
-  text_tokens += length;
-  longest_texts = std::max(longest_texts, length);
-}
-
-absl::Status RowPlan::Add(const std::array<TokenRun, 2>& texts, int64_t source,
-                          const RowShape& shape, const EncodeOptions& options) {
-  if (texts[0].size + texts[1].size <= shape.room) [[likely]] {
-    Push({texts, source});
-    return absl::OkStatus();
-  }
+absl::Status RowPlan::AddCut(std::array<TokenRun, 2> texts, int64_t source, const RowShape& shape,
+                             const EncodeOptions& options) {
   const auto kept = KeptLengths({texts[0].size, texts[1].size}, shape.room,
                                 shape.pairs ? options.truncation : Truncation::kLongestFirst);
   if (!kept) {
@@ -167,15 +85,89 @@ absl::Status RowPlan::Add(const std::array<TokenRun, 2>& texts, int64_t source,
   }
   if (!options.stride) ++rows_cut;
   for (size_t i = 0; i < first.size(); ++i) {
-    for (size_t j = 0; j < second.size(); ++j) Push({{first[i], second[j]}, source});
+    for (size_t j = 0; j < second.size(); ++j) Push(first[i], second[j], source);
   }
   return absl::OkStatus();
 }
 
+BatchWriter::BatchWriter(std::span<const RowPlan> plans, const RowShape& shape,
+                         const EncodeOptions& options, const TokenizerInfo& info)
+    : plans_(plans), shape_(shape), starts_(plans.size()) {
+  size_t rows = 0;
+  size_t tokens = 0;
+  size_t width = 0;
+  for (const RowPlan& plan : plans) {
+    starts_[&plan - plans.data()] = {rows, tokens};
+    rows += plan.rows.size();
+    tokens += plan.text_tokens + plan.rows.size() * shape.special_tokens;
+    if (!plan.rows.empty()) width = std::max(width, plan.longest_texts + shape.special_tokens);
+    rows_cut_ += plan.rows_cut;
+  }
+  const bool padded = options.padding != Padding::kNone;
+  if (options.padding == Padding::kMaxLength) width = *options.max_length;
+  width = RoundUp(width, options.pad_to_multiple_of);
+
+  batch_ = Batch(rows);
+  batch_.Count("tokens", static_cast<int64_t>(tokens));
+  const auto add = [&](const char* name, void*& data, size_t depth = 1) {
+    const size_t size = (padded ? rows * width : tokens) * depth;
+    Field field = options.dtype == IdType::kInt64
+                      ? Field::Of(name, Buffer<int64_t>(size), {tokens})
+                      : Field::Of(name, Buffer<int32_t>(size), {tokens});
+    if (padded) {
+      field.shape[0] = static_cast<int64_t>(rows);
+      field.shape[field.rank++] = static_cast<int64_t>(width);
+    } else {
+      field.splits = "row_splits";
+    }
+    if (depth > 1) field.shape[field.rank++] = static_cast<int64_t>(depth);
+    data = field.data.get();
+    batch_.Add(std::move(field));
+  };
+  const auto add_by_row = [&](const char* name, int64_t*& data, size_t count) {
+    batch_.Add(Field::Of(name, Buffer<int64_t>(count)));
+    data = static_cast<int64_t*>(batch_.fields().back().data.get());
+  };
+
+  tensors_ = {.width = width,
+              .dtype = options.dtype,
+              .padding_side = options.padding_side,
+              .pad_id = static_cast<int32_t>(options.pad_id.value_or(info.pad_id.value_or(0))),
+              .unk_id = info.unk_id.value_or(-1)};
+  add("input_ids", tensors_.ids);
+  if (!padded) {
+    add_by_row("row_splits", tensors_.row_splits, rows + 1);
+    tensors_.row_splits[0] = 0;
+  }
+  if (options.token_type_ids.value_or(info.token_type_ids && (padded || shape.pairs))) {
+    add("token_type_ids", tensors_.type_ids);
+  }
+  if (padded && options.attention_mask) add("attention_mask", tensors_.mask);
+  if (options.offsets) {
+    add("offset_mapping", tensors_.offsets, 2);
+    add("word_ids", tensors_.word_ids);
+    add("sequence_ids", tensors_.sequence_ids);
+  }
+  if (options.stride) add_by_row("source_rows", tensors_.source_rows, rows);
+}
+
+void BatchWriter::Write(size_t plan) {
+  const int64_t unknown =
+      WriteRows(plans_[plan].rows, shape_, tensors_, starts_[plan].row, starts_[plan].token);
+  if (unknown != 0) unknown_tokens_ += unknown;
+}
+
+Batch BatchWriter::Finish() && {
+  batch_.Count("unknown_tokens", unknown_tokens_);
+  batch_.Count("rows_cut", rows_cut_);
+  return std::move(batch_);
+}
+
 Batch WriteBatch(std::span<const RowPlan> plans, const RowShape& shape,
                  const EncodeOptions& options, const TokenizerInfo& info) {
-  return options.dtype == IdType::kInt64 ? WriteBatchOf<int64_t>(plans, shape, options, info)
-                                         : WriteBatchOf<int32_t>(plans, shape, options, info);
+  BatchWriter writer(plans, shape, options, info);
+  for (size_t plan = 0; plan < plans.size(); ++plan) writer.Write(plan);
+  return std::move(writer).Finish();
 }
 
 }  // namespace tokenize

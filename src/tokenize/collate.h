@@ -2,7 +2,9 @@
 #ifndef TEXTMILL_SRC_TOKENIZE_COLLATE_H_
 #define TEXTMILL_SRC_TOKENIZE_COLLATE_H_
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -46,7 +48,11 @@ struct PlannedRow {
 struct RowPlan {
   // Adds the row or the windows of one text or pair. An error if it cannot be cut as asked.
   absl::Status Add(const std::array<TokenRun, 2>& texts, int64_t source, const RowShape& shape,
-                   const EncodeOptions& options);
+                   const EncodeOptions& options) {
+    if (texts[0].size + texts[1].size > shape.room) return AddCut(texts, source, shape, options);
+    Push(texts[0], texts[1], source);
+    return absl::OkStatus();
+  }
 
   Buffer<PlannedRow> rows;
   size_t text_tokens = 0;
@@ -54,10 +60,64 @@ struct RowPlan {
   int64_t rows_cut = 0;
 
  private:
-  void Push(const PlannedRow& row);
+  absl::Status AddCut(std::array<TokenRun, 2> texts, int64_t source, const RowShape& shape,
+                      const EncodeOptions& options);
+
+  // Member by member: a whole row would be built on the stack, and stall on being read back.
+  void Push(TokenRun first, TokenRun second, int64_t source) {
+    rows.resize(rows.size() + 1);
+    PlannedRow& row = rows.back();
+    row.texts[0] = first;
+    row.texts[1] = second;
+    row.source = source;
+    text_tokens += first.size + second.size;
+    longest_texts = std::max(longest_texts, first.size + second.size);
+  }
 };
 
-// The rows of all the plans, in order, on up to options.threads threads.
+// The memory of a batch, with ids of either type. What was not asked for is null.
+struct Tensors {
+  void* ids = nullptr;
+  void* type_ids = nullptr;
+  void* mask = nullptr;
+  void* offsets = nullptr;
+  void* word_ids = nullptr;
+  void* sequence_ids = nullptr;
+  int64_t* row_splits = nullptr;  // Null for padded rows.
+  int64_t* source_rows = nullptr;
+  size_t width = 0;
+  IdType dtype = IdType::kInt64;
+  Side padding_side = Side::kRight;
+  int32_t pad_id = 0;
+  int32_t unk_id = -1;
+};
+
+// Makes a batch of the rows of all the plans, in order.
+class BatchWriter {
+ public:
+  BatchWriter(std::span<const RowPlan> plans, const RowShape& shape, const EncodeOptions& options,
+              const TokenizerInfo& info);
+
+  // Once for each plan, on any thread.
+  void Write(size_t plan);
+  Batch Finish() &&;
+
+ private:
+  struct Start {
+    size_t row = 0;
+    size_t token = 0;
+  };
+
+  std::span<const RowPlan> plans_;
+  const RowShape& shape_;
+  Buffer<Start> starts_;
+  Tensors tensors_;
+  Batch batch_;
+  int64_t rows_cut_ = 0;
+  std::atomic<int64_t> unknown_tokens_ = 0;
+};
+
+// All of that on this thread.
 Batch WriteBatch(std::span<const RowPlan> plans, const RowShape& shape,
                  const EncodeOptions& options, const TokenizerInfo& info);
 

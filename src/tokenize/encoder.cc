@@ -26,6 +26,18 @@ size_t EnoughTokens(const EncodeOptions& options, const RowShape& shape) {
   return options.stride || options.truncation_side == Side::kLeft ? SIZE_MAX : shape.room;
 }
 
+RowParts PartsOf(const Encoder& encoder, const EncodeInput& input) {
+  const bool side_by_side =
+      input.pairs && input.word_splits.empty() && input.pairs->size() == input.texts.size();
+  RowParts parts(input.texts, encoder.options().threads,
+                 side_by_side ? *input.pairs : TextColumn());
+  if (encoder.tokenizer().impl().workspaces.PrepareThreads(parts.threads(), parts.bytes(),
+                                                           encoder.options().offsets)) {
+    return parts;
+  }
+  return {input.texts, 1};
+}
+
 // A checked and cleaned input, in parts that threads can take.
 class Job {
  public:
@@ -47,7 +59,7 @@ class Job {
                InputSide{.raw = input.pairs.value_or(TextColumn()),
                          .word_splits = input.pair_word_splits,
                          .second = true}},
-        text_parts_(input.texts, encoder.options().threads) {}
+        text_parts_(PartsOf(encoder, input)) {}
 
   size_t rows() const { return sides_[0].rows(); }
   size_t parts() const { return text_parts_.size(); }
@@ -72,12 +84,21 @@ class Job {
 
   // Encodes each part and passes it on, with its index.
   absl::Status Run(size_t enough_tokens, const Monitor& monitor,
-                   absl::FunctionRef<absl::Status(size_t, Part&)> take) {
-    return text_parts_.Run(monitor, [&](size_t index, size_t) {
+                   absl::FunctionRef<absl::Status(size_t, Part&)> take,
+                   const std::optional<Gathering>& gathering = std::nullopt) {
+    const auto encode = [&](size_t index, size_t) {
       Part part{RowAt(index), RowAt(index + 1)};
+      const size_t likely_tokens = std::min(text_parts_[index].bytes / 4, kMostTokensAhead);
+      for (const InputSide& side : sides()) {
+        Sequences& tokens = part.sides[side.second];
+        tokens.ids.reserve(likely_tokens);
+        if (encoder_.options().offsets) tokens.places.reserve(likely_tokens);
+        tokens.ends.reserve(part.end - part.begin);
+      }
       TEXTMILL_RETURN_IF_ERROR(Encode(enough_tokens, part, rows_repaired_));
       return take(index, part);
-    });
+    };
+    return text_parts_.Run(monitor, encode, gathering);
   }
 
   // Of a row that was encoded only as far as was enough.
@@ -89,6 +110,8 @@ class Job {
   }
 
  private:
+  static constexpr size_t kMostTokensAhead = size_t{1} << 18;
+
   std::span<InputSide> sides() { return std::span(sides_).first(input_.pairs ? 2 : 1); }
 
   // The first row of a part.
@@ -109,7 +132,7 @@ class Job {
       TEXTMILL_RETURN_IF_ERROR(encoder.Encode(side, part.begin, part.end, enough_tokens,
                                               part.sides[side.second], repaired.data()));
     }
-    rows_repaired += std::ranges::count(repaired, 1);
+    if (const int64_t count = std::ranges::count(repaired, 1)) rows_repaired += count;
     return absl::OkStatus();
   }
 
@@ -179,10 +202,9 @@ absl::StatusOr<Batch> Encoder::EncodeBatch(const EncodeInput& input, const Monit
   TEXTMILL_RETURN_IF_ERROR(job.Prepare(clean_, monitor));
 
   const size_t enough = EnoughTokens(options_, shape);
-  std::vector<Job::Part> parts(job.parts());
+  std::vector<std::array<Sequences, 2>> tokens(job.parts());
   std::vector<tokenize::RowPlan> plans(job.parts());
-  TEXTMILL_RETURN_IF_ERROR(job.Run(enough, monitor, [&](size_t index, Job::Part& encoded) {
-    const Job::Part& part = parts[index] = std::move(encoded);
+  const auto plan_rows = [&](size_t index, Job::Part& part) {
     tokenize::RowPlan plan;
     plan.rows.reserve(part.end - part.begin);
     for (size_t row = part.begin; row < part.end; ++row) {
@@ -196,9 +218,19 @@ absl::StatusOr<Batch> Encoder::EncodeBatch(const EncodeInput& input, const Monit
       if (!status.ok()) return At(Concat("row ", row), status);
     }
     plans[index] = std::move(plan);
+    tokens[index] = std::move(part.sides);
     return absl::OkStatus();
-  }));
-  Batch batch = tokenize::WriteBatch(plans, shape, options_, info);
+  };
+  std::optional<tokenize::BatchWriter> writer;
+  const auto allocate = [&] { writer.emplace(plans, shape, options_, info); };
+  const auto write = [&](size_t index) {
+    writer->Write(index);
+    // Here, so that the memory stays with this core.
+    plans[index] = {};
+    tokens[index] = {};
+  };
+  TEXTMILL_RETURN_IF_ERROR(job.Run(enough, monitor, plan_rows, Gathering{allocate, write}));
+  Batch batch = std::move(*writer).Finish();
   batch.Count("rows_repaired", job.rows_repaired());
   return batch;
 }

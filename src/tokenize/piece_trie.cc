@@ -12,6 +12,7 @@ class PieceTrie::Builder {
   Builder(std::span<const Entry> entries, PieceTrie& trie) : trie_(trie), nodes_(trie.nodes_) {
     Spell(entries);
     for (uint32_t& code : trie_.codes_) code = code != 0 ? alphabet_++ : kNoCode;
+    next_codes_.resize(count_);
     counts_.resize(alphabet_);
     children_.resize(alphabet_ + 1);
     // Starting here, no base is below zero.
@@ -77,8 +78,11 @@ class PieceTrie::Builder {
     const std::span<uint32_t> cursors(&cursors_[run.begin], run.size);
     uint32_t* const counts = counts_.data();
     uint32_t* end = children_.data();
-    for (const uint32_t cursor : cursors) {
-      const uint32_t code = *end = CodeAt(cursor);
+    // A loop of its own, so that its cache misses overlap.
+    const std::span<uint32_t> codes(next_codes_.data(), run.size);
+    std::ranges::transform(cursors, codes.begin(), [&](uint32_t cursor) { return CodeAt(cursor); });
+    for (const uint32_t code : codes) {
+      *end = code;
       end += (counts[code]++ == 0) & (code != kNoCode);
     }
     const std::span<const uint32_t> children(children_.data(), end);
@@ -100,7 +104,7 @@ class PieceTrie::Builder {
     }
     FindFirstFree();
     counts[kNoCode] = place;
-    for (const uint32_t cursor : cursors) cursors_[counts[CodeAt(cursor)]++] = cursor + 1;
+    for (size_t i = 0; i < run.size; ++i) cursors_[counts[codes[i]]++] = cursors[i] + 1;
     if (ends_here) nodes_[run.node].id = IdAt(cursors_[counts[kNoCode] - 1] - 1);
     counts[kNoCode] = 0;
     for (const uint32_t code : children) counts[code] = 0;
@@ -161,12 +165,22 @@ class PieceTrie::Builder {
   Buffer<char32_t> characters_;   // Each entry's, and then its id inverted, which has no code.
   Buffer<uint32_t> cursors_;      // Into characters_. Runs move between its two halves.
   std::vector<uint32_t> counts_;  // By code. Zero between nodes.
+  Buffer<uint32_t> next_codes_;
   std::vector<uint32_t> children_;
   Buffer<Run> pending_;
   std::vector<uint64_t> taken_;
 };
 
 PieceTrie::PieceTrie(std::span<const Entry> entries) { const Builder builder(entries, *this); }
+
+uint32_t PieceTrie::NodeOf(std::string_view text) const {
+  constexpr uint32_t kNeverTaken = 1;
+  uint32_t node = kRoot;
+  for (const char* at = text.data(); at < text.data() + text.size();) {
+    if (!Step(node, CodeOf(DecodeUtf8(at)))) return kNeverTaken;
+  }
+  return node;
+}
 
 PieceTrie PieceTrie::Of(std::span<const std::string_view> texts) {
   std::vector<Entry> entries;

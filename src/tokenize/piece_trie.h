@@ -48,6 +48,9 @@ class PieceTrie {
 
   int32_t IdAt(uint32_t node) const { return nodes_[node].id; }
 
+  // The node that `text`, which is valid UTF-8, leads to, or else one with nothing below it.
+  uint32_t NodeOf(std::string_view text) const;
+
   // A search for the longest piece that a text starts with. It is a step ahead of what it knows:
   // `node` is where the character before `at` leads, if `parent` is its parent.
   struct Walk {
@@ -59,12 +62,13 @@ class PieceTrie {
     uint32_t parent;
   };
 
-  // The text must be valid UTF-8, and not empty.
-  [[gnu::always_inline]] void Start(const char* begin, const char* end, Walk& walk) const {
+  // The text must be valid UTF-8, and not empty. Pieces are looked for below the node `from`.
+  [[gnu::always_inline]] void Start(const char* begin, const char* end, Walk& walk,
+                                    uint32_t from = kRoot) const {
     walk.begin = begin;
     walk.end = end;
     walk.longest = {};
-    StepAhead(kRoot, begin, walk);
+    StepAhead(from, begin, walk);
   }
 
   // Returns whether to go on. Nothing here waits for memory or branches on the trie, so many walks

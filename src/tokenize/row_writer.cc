@@ -58,7 +58,7 @@ HWY_INLINE size_t CopyIds(const int32_t* HWY_RESTRICT ids, size_t count, T* HWY_
 template <class T>
 class RowWriter {
  public:
-  RowWriter(const Tensors<T>& tensors, size_t begin, size_t end)
+  RowWriter(const Tensors& tensors, size_t begin, size_t end)
       : tensors_(tensors), at_(begin), end_(end) {}
 
   size_t at() const { return at_; }
@@ -79,22 +79,24 @@ class RowWriter {
         Put(tensors_.type_ids, row.texts[side].size, part.type_id);
         Text(row.texts[side], side);
       } else if (shape.with_special_tokens) {
-        tensors_.ids[at_] = part.id;
-        if (tensors_.type_ids) tensors_.type_ids[at_] = part.type_id;
+        Typed(tensors_.ids)[at_] = part.id;
+        if (tensors_.type_ids) Typed(tensors_.type_ids)[at_] = part.type_id;
         Nowhere(1);
       }
     }
   }
 
  private:
-  HWY_INLINE void Put(T* tensor, size_t count, T value) {
-    if (tensor) Fill(tensor + at_, count, value, tensor + end_);
+  static T* Typed(void* tensor) { return static_cast<T*>(tensor); }
+
+  HWY_INLINE void Put(void* tensor, size_t count, T value) {
+    if (tensor) Fill(Typed(tensor) + at_, count, value, Typed(tensor) + end_);
   }
 
   // Ends a run of tokens that are not in the text.
   HWY_INLINE void Nowhere(size_t count) {
     if (tensors_.offsets) {
-      Fill(tensors_.offsets + 2 * at_, 2 * count, T{0}, tensors_.offsets + 2 * end_);
+      Fill(Typed(tensors_.offsets) + 2 * at_, 2 * count, T{0}, Typed(tensors_.offsets) + 2 * end_);
       Put(tensors_.word_ids, count, -1);
       Put(tensors_.sequence_ids, count, -1);
     }
@@ -102,11 +104,11 @@ class RowWriter {
   }
 
   HWY_INLINE void Text(const TokenRun& text, int side) {
-    unknown_ += CopyIds(text.ids, text.size, tensors_.ids + at_, tensors_.unk_id);
+    unknown_ += CopyIds(text.ids, text.size, Typed(tensors_.ids) + at_, tensors_.unk_id);
     if (tensors_.offsets) {
       Put(tensors_.sequence_ids, text.size, side);
-      T* HWY_RESTRICT offsets = tensors_.offsets + 2 * at_;
-      T* HWY_RESTRICT word_ids = tensors_.word_ids + at_;
+      T* HWY_RESTRICT offsets = Typed(tensors_.offsets) + 2 * at_;
+      T* HWY_RESTRICT word_ids = Typed(tensors_.word_ids) + at_;
       for (const Place& place : std::span(text.places, text.size)) {
         *offsets++ = place.span.begin;
         *offsets++ = place.span.end;
@@ -116,7 +118,7 @@ class RowWriter {
     at_ += text.size;
   }
 
-  const Tensors<T> tensors_;
+  const Tensors tensors_;
   size_t at_;
   const size_t end_;
   size_t unknown_ = 0;
@@ -124,7 +126,7 @@ class RowWriter {
 
 template <class T>
 HWY_INLINE int64_t Write(std::span<const PlannedRow> rows, const RowShape& shape,
-                         const Tensors<T>& tensors, size_t rows_before, size_t tokens_before) {
+                         const Tensors& tensors, size_t rows_before, size_t tokens_before) {
   const auto length_of = [&](const PlannedRow& row) {
     return row.texts[0].size + row.texts[1].size + shape.special_tokens;
   };
@@ -147,14 +149,11 @@ HWY_INLINE int64_t Write(std::span<const PlannedRow> rows, const RowShape& shape
   return static_cast<int64_t>(writer.unknown());
 }
 
-int64_t WriteInt32(std::span<const PlannedRow> rows, const RowShape& shape,
-                   const Tensors<int32_t>& tensors, size_t rows_before, size_t tokens_before) {
-  return Write(rows, shape, tensors, rows_before, tokens_before);
-}
-
-int64_t WriteInt64(std::span<const PlannedRow> rows, const RowShape& shape,
-                   const Tensors<int64_t>& tensors, size_t rows_before, size_t tokens_before) {
-  return Write(rows, shape, tensors, rows_before, tokens_before);
+int64_t WritePlannedRows(std::span<const PlannedRow> rows, const RowShape& shape,
+                         const Tensors& tensors, size_t rows_before, size_t tokens_before) {
+  return tensors.dtype == IdType::kInt64
+             ? Write<int64_t>(rows, shape, tensors, rows_before, tokens_before)
+             : Write<int32_t>(rows, shape, tensors, rows_before, tokens_before);
 }
 
 }  // namespace
@@ -164,17 +163,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace textmill::tokenize {
 
-HWY_EXPORT(WriteInt32);
-HWY_EXPORT(WriteInt64);
+HWY_EXPORT(WritePlannedRows);
 
-int64_t WriteRows(std::span<const PlannedRow> rows, const RowShape& shape,
-                  const Tensors<int32_t>& tensors, size_t rows_before, size_t tokens_before) {
-  return HWY_DYNAMIC_DISPATCH(WriteInt32)(rows, shape, tensors, rows_before, tokens_before);
-}
-
-int64_t WriteRows(std::span<const PlannedRow> rows, const RowShape& shape,
-                  const Tensors<int64_t>& tensors, size_t rows_before, size_t tokens_before) {
-  return HWY_DYNAMIC_DISPATCH(WriteInt64)(rows, shape, tensors, rows_before, tokens_before);
+int64_t WriteRows(std::span<const PlannedRow> rows, const RowShape& shape, const Tensors& tensors,
+                  size_t rows_before, size_t tokens_before) {
+  return HWY_DYNAMIC_DISPATCH(WritePlannedRows)(rows, shape, tensors, rows_before, tokens_before);
 }
 
 }  // namespace textmill::tokenize

@@ -1,6 +1,8 @@
 #include "tokenize/side_encoder.h"
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "core/status.h"
 #include "textmill/alignment.h"
@@ -32,17 +34,40 @@ void FillRepairTable(std::string_view raw, Buffer<uint32_t>& table) {
   table.push_back(raw.size());
 }
 
-// From bytes to characters. An invalid byte is one.
-void FillCharacterTable(std::string_view raw, bool valid, Buffer<uint32_t>& table) {
+// From bytes to characters, in a text that is not valid. An invalid byte is one.
+void FillCharacterTable(std::string_view raw, Buffer<uint32_t>& table) {
   table.resize(raw.size() + 1);
-  uint32_t* const out = table.data();
   uint32_t count = 0;
-  for (size_t offset = 0; offset < raw.size(); ++offset) {
-    out[offset] = count;
-    count += !valid || !IsContinuationByte(raw[offset]);
-    if (!valid) offset += std::max<size_t>(ValidCharLength(raw.substr(offset)), 1) - 1;
+  for (size_t offset = 0; offset < raw.size(); ++count) {
+    table[offset] = count;
+    offset += std::max<size_t>(ValidCharLength(raw.substr(offset)), 1);
   }
-  out[raw.size()] = count;
+  table[raw.size()] = count;
+}
+
+// Likewise for valid text, eight bytes at a time. Each block of the table has the count of the
+// characters before it, and then a byte for each place with the count since.
+void CountInCharacters(std::string_view raw, std::span<Place> places, Buffer<uint32_t>& table) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  table.resize((raw.size() / 8 + 1) * 3);
+  uint32_t* block = table.data();
+  uint32_t before = 0;
+  const auto add_block = [&](const char* bytes, size_t size) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes, size);
+    const uint64_t counts = ((~word >> 7 | word >> 6) & kOnes) * kOnes;
+    const uint64_t counts_before = counts << 8;
+    block[0] = std::exchange(before, before + (counts >> 56));
+    std::memcpy(block + 1, &counts_before, sizeof(counts_before));
+    block += 3;
+  };
+  for (; raw.size() >= 8; raw.remove_prefix(8)) add_block(raw.data(), 8);
+  add_block(raw.data(), raw.size());
+  const auto count_at = [blocks = table.data()](uint32_t offset) {
+    const uint32_t* const at = blocks + size_t{offset} / 8 * 3;
+    return at[0] + reinterpret_cast<const uint8_t*>(at + 1)[offset % 8];
+  };
+  for (Place& place : places) place.span = {count_at(place.span.begin), count_at(place.span.end)};
 }
 
 bool IsAscii(std::string_view text) {
@@ -111,7 +136,7 @@ absl::Status SideEncoder::Encode(const InputSide& side, size_t begin, size_t end
       const std::span places(out.places.data() + out.BeginOf(index - texts_before),
                              out.places.data() + out.ends[index - texts_before]);
       if (side.cleaned || repaired[row - begin] || options.offset_unit != OffsetUnit::kBytes) {
-        MapOffsets(side, index, places, table);
+        MapOffsets(side, index, !side.cleaned && !repaired[row - begin], places, table);
       }
       if (side.word_splits.empty()) continue;
       for (Place& place : places) place.word = static_cast<int32_t>(index - first);
@@ -122,8 +147,8 @@ absl::Status SideEncoder::Encode(const InputSide& side, size_t begin, size_t end
   return status;
 }
 
-void SideEncoder::MapOffsets(const InputSide& side, size_t text, std::span<Place> places,
-                             Buffer<uint32_t>& table) const {
+void SideEncoder::MapOffsets(const InputSide& side, size_t text, bool known_valid,
+                             std::span<Place> places, Buffer<uint32_t>& table) const {
   const std::string_view raw = side.raw[text];
   if (side.cleaned) {
     const Alignment alignment(*side.cleaned, text);
@@ -133,15 +158,15 @@ void SideEncoder::MapOffsets(const InputSide& side, size_t text, std::span<Place
     }
   }
   if (IsAscii(raw)) return;
-  const bool valid = IsValidUtf8(raw);
+  const bool valid = known_valid || IsValidUtf8(raw);
   if (!valid && !side.cleaned) {
     FillRepairTable(raw, table);
     Remap(places, table);
   }
-  if (encoder_.options().offset_unit == OffsetUnit::kCharacters) {
-    FillCharacterTable(raw, valid, table);
-    Remap(places, table);
-  }
+  if (encoder_.options().offset_unit != OffsetUnit::kCharacters) return;
+  if (valid) return CountInCharacters(raw, places, table);
+  FillCharacterTable(raw, table);
+  Remap(places, table);
 }
 
 }  // namespace textmill::tokenize

@@ -37,7 +37,7 @@ class SideEncoder {
 
  private:
   uint64_t SamplingSeed(const InputSide& side, size_t row, size_t word) const;
-  void MapOffsets(const InputSide& side, size_t text, std::span<Place> places,
+  void MapOffsets(const InputSide& side, size_t text, bool known_valid, std::span<Place> places,
                   Buffer<uint32_t>& table) const;
 
   const Encoder& encoder_;

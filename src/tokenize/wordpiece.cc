@@ -8,21 +8,12 @@
 namespace textmill::tokenize {
 namespace {
 
-PieceTrie ContinuationsOf(const Vocabulary& vocabulary, std::string_view prefix) {
-  std::vector<PieceTrie::Entry> entries;
-  entries.reserve(vocabulary.entries().size());
-  for (const auto& [text, id] : vocabulary.entries()) {
-    if (text.starts_with(prefix)) entries.push_back({text.substr(prefix.size()), id});
-  }
-  return PieceTrie(entries);
-}
-
 class WordPiece final : public Model {
  public:
   WordPiece(const Vocabulary& vocabulary, int32_t unk_id, std::string_view prefix,
             size_t longest_word)
-      : starts_(vocabulary.entries()),
-        continuations_(ContinuationsOf(vocabulary, prefix)),
+      : trie_(vocabulary.entries()),
+        continuations_(trie_.NodeOf(prefix)),
         unk_id_(unk_id),
         longest_word_(longest_word) {}
 
@@ -64,11 +55,11 @@ class WordPiece final : public Model {
     for (const Word& word : words) {
       pieces[word.begin].id = PieceTrie::kNoPiece;
       if (IsTooLong(scratch.TextOf(word))) continue;
-      starts_.Start(text + word.begin, text + word.end, walks[count++]);
+      trie_.Start(text + word.begin, text + word.end, walks[count++]);
     }
     size_t most_tokens = words.size();
-    for (const PieceTrie* trie = &starts_; count != 0; trie = &continuations_) {
-      WalkInStep(*trie, {walks, count});
+    while (count != 0) {
+      WalkInStep(trie_, {walks, count});
       uint64_t unfinished = 0;
       for (size_t i = 0; i < count; ++i) {
         PieceTrie::Walk& walk = walks[i];
@@ -79,7 +70,7 @@ class WordPiece final : public Model {
       }
       for (count = 0; unfinished != 0; unfinished &= unfinished - 1) {
         const PieceTrie::Walk& walk = walks[std::countr_zero(unfinished)];
-        continuations_.Start(walk.begin, walk.end, walks[count++]);
+        trie_.Start(walk.begin, walk.end, walks[count++], continuations_);
       }
       most_tokens += count;
     }
@@ -108,8 +99,8 @@ class WordPiece final : public Model {
     return out;
   }
 
-  PieceTrie starts_;
-  PieceTrie continuations_;
+  PieceTrie trie_;
+  uint32_t continuations_;  // The node of their prefix.
   int32_t unk_id_;
   size_t longest_word_;  // In characters.
 };

@@ -1,5 +1,6 @@
 #include "tokenize/workspace.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/thread_pool.h"
@@ -10,14 +11,13 @@ namespace {
 constexpr int kLargeBucketBits = 16;
 constexpr int kSmallBucketBits = 10;
 constexpr size_t kSmallSeats = 16;
+constexpr size_t kBytesWorthACache = size_t{256} << 10;
+constexpr size_t kBytesThatGainLittle = size_t{32} << 10;  // Of each batch, by being shared.
 constexpr size_t kLongestUsualText = size_t{1} << 16;
 
 }  // namespace
 
-Workspace::Workspace(int bucket_bits) : bucket_bits_(bucket_bits) {
-  cache<uint32_t>();
-  Reserve();
-}
+Workspace::Workspace(int bucket_bits) : bucket_bits_(bucket_bits) { Reserve(); }
 
 // Enough that a query allocates nothing.
 void Workspace::Reserve() {
@@ -37,6 +37,15 @@ void Workspace::Reserve() {
   for (TextWriter& writer : scratch.writers) writer.Reserve(kQuery);
 }
 
+void Workspace::TakeCacheFrom(const Workspace& other, bool offsets) {
+  const auto copy = [](const auto& from, auto& to) {
+    if (from && !to) to.emplace(*from);
+  };
+  if (bucket_bits_ != other.bucket_bits_) return;
+  offsets ? copy(std::get<1>(other.caches_), std::get<1>(caches_))
+          : copy(std::get<0>(other.caches_), std::get<0>(caches_));
+}
+
 void Workspace::Shrink() {
   if (std::exchange(longest_text, 0) > kLongestUsualText) scratch = Scratch();
   if (sequences.ids.capacity() > kLongestUsualText * 4) sequences = Sequences();
@@ -44,22 +53,35 @@ void Workspace::Shrink() {
 
 WorkspacePool::WorkspacePool() : large_seats_(CoreCount()), seats_(large_seats_ + kSmallSeats) {
   seats_[0].workspace = std::make_unique<Workspace>(kLargeBucketBits);
+  seats_[0].workspace->cache<uint32_t>();
+}
+
+bool WorkspacePool::PrepareThreads(size_t threads, size_t bytes, bool offsets) const {
+  const size_t count = std::min(threads, large_seats_);
+  if (seats_prepared_[offsets] >= count) return true;
+  bytes_unshared_ += bytes - std::min(bytes, kBytesThatGainLittle);
+  if (bytes_unshared_ < kBytesWorthACache) return false;
+  seats_prepared_[offsets] = count;
+  const Lease source(*this);
+  ParallelFor(count, count, [&](size_t index, size_t) {
+    const std::unique_ptr<Seat, Leave> seat(seats_[index].Take() ? &seats_[index] : nullptr);
+    if (seat && !seat->workspace) seat->workspace = std::make_unique<Workspace>(kLargeBucketBits);
+    if (seat) seat->workspace->TakeCacheFrom(*source, offsets);
+    return absl::OkStatus();
+  }).IgnoreError();
+  return true;
 }
 
 WorkspacePool::Seat* WorkspacePool::TakeSeat() const {
-  const auto take = [](Seat& seat) {
-    return !seat.taken.load(std::memory_order_relaxed) &&
-           !seat.taken.exchange(true, std::memory_order_acquire);
-  };
   // A thread goes back to its last seat, whose cache is still in its core's.
   const std::thread::id self = std::this_thread::get_id();
   for (Seat& seat : std::span(seats_).first(large_seats_)) {
     const std::thread::id user = seat.last_user.load(std::memory_order_relaxed);
-    if (user == self && take(seat)) return &seat;
+    if (user == self && seat.Take()) return &seat;
     if (user == std::thread::id()) break;
   }
   for (Seat& seat : seats_) {
-    if (!take(seat)) continue;
+    if (!seat.Take()) continue;
     seat.last_user.store(self, std::memory_order_relaxed);
     return &seat;
   }

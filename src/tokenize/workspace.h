@@ -38,7 +38,7 @@ class Workspace {
 
   explicit Workspace(int bucket_bits);
 
-  // The cache for offsets is made when first needed.
+  // A cache is made when first needed.
   template <class Cell>
   ChunkCache<Cell>& cache() {
     auto& cache = std::get<std::optional<ChunkCache<Cell>>>(caches_);
@@ -48,6 +48,9 @@ class Workspace {
   Buffer<Cell>& new_cells() {
     return std::get<Buffer<Cell>>(new_cells_);
   }
+
+  // Copies the cache of that kind, unless there is one here already.
+  void TakeCacheFrom(const Workspace& other, bool offsets);
 
   // Gives back the memory that an unusually long text took.
   void Shrink();
@@ -75,6 +78,9 @@ class Workspace {
 // most; further callers get a small one.
 class WorkspacePool {
   struct Seat;
+  struct Leave {
+    void operator()(Seat* seat) const { seat->taken.store(false, std::memory_order_release); }
+  };
 
  public:
   class Lease {
@@ -87,10 +93,6 @@ class WorkspacePool {
     Workspace* operator->() const { return workspace_; }
 
    private:
-    struct Leave {
-      void operator()(Seat* seat) const { seat->taken.store(false, std::memory_order_release); }
-    };
-
     std::unique_ptr<Seat, Leave> seat_;
     std::unique_ptr<Workspace> own_;
     Workspace* workspace_;
@@ -98,17 +100,29 @@ class WorkspacePool {
 
   WorkspacePool();
 
+  // Called before `threads` share `bytes` of text. Their caches start as copies of the caller's, so
+  // that known words are not worked out again. False until there has been enough text to repay
+  // that.
+  bool PrepareThreads(size_t threads, size_t bytes, bool offsets) const;
+
  private:
   struct alignas(128) Seat {
+    bool Take() {
+      return !taken.load(std::memory_order_relaxed) &&
+             !taken.exchange(true, std::memory_order_acquire);
+    }
+
     std::atomic<bool> taken;
-    std::atomic<std::thread::id> last_user;
     std::unique_ptr<Workspace> workspace;
+    alignas(128) std::atomic<std::thread::id> last_user;  // Other threads read this all the time.
   };
 
   Seat* TakeSeat() const;
 
   size_t large_seats_;
   mutable std::vector<Seat> seats_;
+  mutable std::atomic<size_t> bytes_unshared_ = 0;
+  mutable std::atomic<size_t> seats_prepared_[2] = {1, 1};  // Without offsets, and with them.
 };
 
 }  // namespace textmill::tokenize

@@ -22,6 +22,7 @@ class EngineTest : public testing::TestWithParam<ToyModel> {
       ASSERT_TRUE(tokenizer.impl().scanner.rules.cuts.Has(' '));
       for (const int64_t threads : {1, 3}) {
         options.threads = threads;
+        ASSERT_TRUE(tokenizer.impl().workspaces.PrepareThreads(threads, 1 << 30, options.offsets));
         const Batch got = EncodeRows(tokenizer, options, rows_);
         EXPECT_EQ(got.counter("rows_cut"), expected.counter("rows_cut"));
         for (const Field& field : expected.fields()) {

@@ -135,6 +135,7 @@ absl::StatusOr<SentencePieceFile> SentencePieceFile::Parse(std::string_view byte
   constexpr size_t kShortestUsualPiece = 10;  // With its score and tags.
   file.pieces.reserve(std::min<size_t>(bytes.size() / kShortestUsualPiece, kMostIds));
   file.scores.reserve(file.pieces.capacity());
+  file.kinds.reserve(file.pieces.capacity());
   try {
     if (!ReadModel({bytes.data(), bytes.size()}, file)) return damaged("it ends early");
   } catch (const protozero::exception& error) {
@@ -160,9 +161,9 @@ absl::StatusOr<SentencePieceFile> SentencePieceFile::Parse(std::string_view byte
   return file;
 }
 
-absl::StatusOr<Definition> SentencePieceFile::DefineVocabulary() const {
+absl::StatusOr<Definition> SentencePieceFile::DefineVocabulary() {
   Definition definition;
-  TEXTMILL_ASSIGN_OR_RETURN(Vocabulary built, Vocabulary::Of(pieces));
+  TEXTMILL_ASSIGN_OR_RETURN(Vocabulary built, Vocabulary::Of(std::move(pieces)));
   definition.pipeline.vocabulary = std::make_unique<Vocabulary>(std::move(built));
   definition.pipeline.words_start_at_marks = true;
   const Vocabulary& vocabulary = *definition.pipeline.vocabulary;
@@ -182,12 +183,12 @@ absl::StatusOr<Definition> SentencePieceFile::DefineVocabulary() const {
   definition.config.token_type_ids = false;
 
   DecoderSteps& decoder = definition.decoder;
-  for (const auto& [text, id] : pieces) {
+  for (const auto& [text, id] : vocabulary.entries()) {
     if (kinds[id] == PieceKind::kControl) decoder.special_ids.push_back(id);
   }
   if (byte_fallback) decoder.bytes = DecoderSteps::Bytes::kSentencePiece;
   decoder.empty_tokens_start_text = !normalizer.remove_extra_spaces;
-  decoder.token_steps = {[unknown = std::string(pieces[*info.unk_id].text),
+  decoder.token_steps = {[unknown = std::string(vocabulary.entries()[*info.unk_id].text),
                           surface = std::string(unknown_surface),
                           strip = normalizer.add_dummy_prefix || normalizer.remove_extra_spaces](
                              std::string& token, bool first) {
@@ -219,6 +220,8 @@ absl::StatusOr<Definition> ReadSentencePieceFile(const ModelFiles& files,
   Pipeline& pipeline = definition.pipeline;
   if (needs_library != nullptr) {
     pipeline.words_start_at_marks = false;
+    file.pieces.assign(pipeline.vocabulary->entries().begin(),
+                       pipeline.vocabulary->entries().end());
     TEXTMILL_ASSIGN_OR_RETURN(pipeline.model, library(file, definition.info.unk_id.value_or(0)));
     return definition;
   }

@@ -17,8 +17,8 @@ struct SentencePieceFile {
 
   static absl::StatusOr<SentencePieceFile> Parse(std::string_view bytes);
 
-  // All but the normalizers and the model.
-  absl::StatusOr<Definition> DefineVocabulary() const;
+  // All but the normalizers and the model. It takes `pieces`.
+  absl::StatusOr<Definition> DefineVocabulary();
 
   Type type = Type::kUnigram;
   std::vector<Vocabulary::Entry> pieces;
