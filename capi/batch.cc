@@ -24,9 +24,12 @@ struct DLManagedTensorVersioned {
 #endif
 
 // A batch, with its description in C's terms.
-struct textmill_batch {
-  explicit textmill_batch(Batch batch) : value(std::move(batch)) {
-    fields.reserve(value.fields().size());
+struct textmill_batch : HandleOf<HandleKind::kBatch> {
+  // If memory runs out, `batch` stays as it was.
+  explicit textmill_batch(Batch&& batch) {
+    fields.reserve(batch.fields().size());
+    counters.reserve(batch.counters().size());
+    value = std::move(batch);
     for (const Field& field : value.fields()) {
       const bool ragged = !field.splits.empty();
       fields.push_back({.name = field.name.c_str(),
@@ -38,7 +41,6 @@ struct textmill_batch {
                         .splits_name = ragged ? field.splits.c_str() : nullptr,
                         .dtype = static_cast<textmill_dtype>(field.dtype)});
     }
-    counters.reserve(value.counters().size());
     for (const Counter& counter : value.counters()) {
       counters.push_back({counter.name.c_str(), counter.value});
     }
@@ -46,7 +48,7 @@ struct textmill_batch {
   }
   textmill_batch(const textmill_batch&) = delete;
 
-  const Batch value;
+  Batch value;
   std::vector<textmill_field> fields;
   std::vector<textmill_counter> counters;
   textmill_batch_contents contents;
@@ -124,13 +126,23 @@ void ReleaseArray(ArrowArray* array) {
 textmill_status capi::GiveBatch(textmill_batch** out, textmill_error* error,
                                 absl::FunctionRef<MaybeBatch()> make) {
   return Give(out, error, [&]() -> absl::StatusOr<textmill_batch*> {
-    TEXTMILL_ASSIGN_OR_RETURN(std::optional<Batch> batch, make());
-    return batch ? new textmill_batch(*std::move(batch)) : nullptr;
+    std::optional<Batch> batch;
+    return DeliverNext(batch, make);
   });
 }
 
+absl::StatusOr<textmill_batch*> capi::DeliverNext(std::optional<Batch>& undelivered,
+                                                  absl::FunctionRef<MaybeBatch()> next) {
+  if (!undelivered) {
+    TEXTMILL_ASSIGN_OR_RETURN(undelivered, next());
+  }
+  textmill_batch* const batch = undelivered ? new textmill_batch(*std::move(undelivered)) : nullptr;
+  undelivered.reset();
+  return batch;
+}
+
 const textmill_batch_contents* textmill_batch_view(const textmill_batch* batch) {
-  return batch == nullptr ? nullptr : &batch->contents;
+  return batch == nullptr || IsOfAnotherKind(batch) ? nullptr : &batch->contents;
 }
 
 textmill_status textmill_batch_field(const textmill_batch* batch, textmill_text name,
@@ -167,8 +179,8 @@ textmill_status textmill_batch_to_arrow(const textmill_batch* batch, textmill_te
                                         textmill_error* error) {
   if (schema != nullptr) *schema = {};
   return Give(array, error, [&]() -> absl::StatusOr<ArrowArray> {
-    TEXTMILL_REQUIRE(schema);
     TEXTMILL_ASSIGN_OR_RETURN(const size_t index, FieldIndex(batch, name));
+    TEXTMILL_REQUIRE(schema);
     const Field& text = batch->value.fields()[index];
     const Field* splits = batch->value.Find(text.splits);
     if (text.dtype != DType::kUtf8 || splits == nullptr) {
@@ -184,4 +196,4 @@ textmill_status textmill_batch_to_arrow(const textmill_batch* batch, textmill_te
   });
 }
 
-void textmill_batch_free(textmill_batch* batch) { delete batch; }
+void textmill_batch_free(textmill_batch* batch) { FreeHandle(batch); }

@@ -17,6 +17,11 @@ using MaybeBatch = absl::StatusOr<std::optional<Batch>>;
 textmill_status GiveBatch(textmill_batch** out, textmill_error* error,
                           absl::FunctionRef<MaybeBatch()> make);
 
+// For a pass, which cannot make a batch twice. One that there was no memory to hand over waits in
+// `undelivered` for the next call.
+absl::StatusOr<textmill_batch*> DeliverNext(std::optional<Batch>& undelivered,
+                                            absl::FunctionRef<MaybeBatch()> next);
+
 }  // namespace textmill::capi
 
 #endif  // TEXTMILL_CAPI_BATCH_H_

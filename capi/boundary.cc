@@ -17,8 +17,9 @@ textmill_status ToC(absl::StatusCode code) {
     case absl::StatusCode::kInvalidArgument:
     case absl::StatusCode::kFailedPrecondition:
     case absl::StatusCode::kOutOfRange:
-    case absl::StatusCode::kResourceExhausted:
       return TEXTMILL_INVALID_ARGUMENT;
+    case absl::StatusCode::kResourceExhausted:
+      return TEXTMILL_OUT_OF_MEMORY;
     case absl::StatusCode::kNotFound:
       return TEXTMILL_NOT_FOUND;
     case absl::StatusCode::kAlreadyExists:
@@ -41,6 +42,10 @@ textmill_status ToC(absl::StatusCode code) {
 }  // namespace
 
 absl::Status Missing(std::string_view argument) { return InvalidArgument(argument, " is NULL"); }
+
+absl::Status OfAnotherKind(std::string_view argument) {
+  return InvalidArgument(argument, " is a handle of another kind");
+}
 
 absl::StatusOr<Strings> PathsOf(const textmill_text* paths, size_t count) {
   TEXTMILL_ASSIGN_OR_RETURN(const std::span given, CheckedSpan(paths, count, "paths"));

@@ -11,14 +11,24 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/status.h"
+#include "handle_kind.h"
 #include "textmill/monitor.h"
 #include "textmill/options.h"
 #include "textmill/textmill.h"
 
-// Refuses a null pointer, or a text or an array that has a size but no data.
+// Refuses a handle of another kind.
+#define TEXTMILL_REQUIRE_IF_GIVEN(argument)              \
+  do {                                                   \
+    if (::textmill::capi::IsOfAnotherKind(argument)) {   \
+      return ::textmill::capi::OfAnotherKind(#argument); \
+    }                                                    \
+  } while (false)
+
+// Also refuses a null pointer, or a text or an array that has a size but no data.
 #define TEXTMILL_REQUIRE(argument)                                                          \
   do {                                                                                      \
     if (::textmill::capi::IsMissing(argument)) return ::textmill::capi::Missing(#argument); \
+    TEXTMILL_REQUIRE_IF_GIVEN(argument);                                                    \
   } while (false)
 
 namespace textmill::capi {
@@ -30,6 +40,7 @@ bool IsMissing(T* pointer) {
 inline bool IsMissing(textmill_text text) { return text.data == nullptr && text.size != 0; }
 inline bool IsMissing(textmill_int64s array) { return array.data == nullptr && array.size != 0; }
 absl::Status Missing(std::string_view argument);
+absl::Status OfAnotherKind(std::string_view argument);
 
 inline std::string_view View(textmill_text text) { return {text.data, text.size}; }
 inline std::span<const int64_t> View(textmill_int64s array) { return {array.data, array.size}; }
@@ -79,7 +90,7 @@ template <class Handle, class Make>
 textmill_status GiveHandle(Handle** out, textmill_error* error, Make make) {
   return Give(out, error, [&]() -> absl::StatusOr<Handle*> {
     TEXTMILL_ASSIGN_OR_RETURN(auto value, make());
-    return new Handle{std::move(value)};
+    return new Handle{{}, std::move(value)};
   });
 }
 

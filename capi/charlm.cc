@@ -12,19 +12,19 @@ using charlm::Corpus;
 using charlm::Predictions;
 using charlm::Vocabulary;
 
-struct textmill_corpus {
+struct textmill_corpus : HandleOf<HandleKind::kCorpus> {
   Corpus value;
 };
 
-struct textmill_vocabulary {
+struct textmill_vocabulary : HandleOf<HandleKind::kVocabulary> {
   Vocabulary value;
 };
 
-struct textmill_batcher {
+struct textmill_batcher : HandleOf<HandleKind::kBatcher> {
   Batcher value;
 };
 
-struct textmill_predictions {
+struct textmill_predictions : HandleOf<HandleKind::kPredictions> {
   Predictions value;
 };
 
@@ -165,7 +165,7 @@ textmill_status textmill_corpus_score(const textmill_corpus* gold, const textmil
   });
 }
 
-void textmill_corpus_free(textmill_corpus* corpus) { delete corpus; }
+void textmill_corpus_free(textmill_corpus* corpus) { FreeHandle(corpus); }
 
 textmill_status textmill_vocabulary_load(textmill_text path, textmill_text options,
                                          textmill_vocabulary** out, textmill_error* error) {
@@ -202,7 +202,7 @@ textmill_status textmill_vocabulary_save(const textmill_vocabulary* vocabulary, 
   });
 }
 
-void textmill_vocabulary_free(textmill_vocabulary* vocabulary) { delete vocabulary; }
+void textmill_vocabulary_free(textmill_vocabulary* vocabulary) { FreeHandle(vocabulary); }
 
 textmill_status textmill_batcher_create(const textmill_corpus* corpus,
                                         const textmill_vocabulary* vocabulary,
@@ -213,6 +213,10 @@ textmill_status textmill_batcher_create(const textmill_corpus* corpus,
                                         textmill_error* error) {
   return GiveHandle(out, error, [&]() -> absl::StatusOr<Batcher> {
     TEXTMILL_REQUIRE(corpus);
+    TEXTMILL_REQUIRE_IF_GIVEN(vocabulary);
+    TEXTMILL_REQUIRE_IF_GIVEN(charlm);
+    TEXTMILL_REQUIRE_IF_GIVEN(pretrain);
+    TEXTMILL_REQUIRE_IF_GIVEN(tokenizer);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<charlm::BatcherOptions>(options));
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
     return Batcher::Create(corpus->value, parsed,
@@ -238,7 +242,7 @@ textmill_status textmill_batcher_vocabulary(const textmill_batcher* batcher,
   });
 }
 
-void textmill_batcher_free(textmill_batcher* batcher) { delete batcher; }
+void textmill_batcher_free(textmill_batcher* batcher) { FreeHandle(batcher); }
 
 textmill_status textmill_invert_order(textmill_int64s order, textmill_batch** out,
                                       textmill_error* error) {
@@ -297,4 +301,4 @@ textmill_status textmill_predictions_corpus(const textmill_predictions* predicti
   });
 }
 
-void textmill_predictions_free(textmill_predictions* predictions) { delete predictions; }
+void textmill_predictions_free(textmill_predictions* predictions) { FreeHandle(predictions); }

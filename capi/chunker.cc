@@ -8,7 +8,7 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_chunker {
+struct textmill_chunker : HandleOf<HandleKind::kChunker> {
   Chunker value;
 };
 
@@ -33,4 +33,4 @@ textmill_status textmill_chunk_batch(const textmill_chunker* chunker, const text
   });
 }
 
-void textmill_chunker_free(textmill_chunker* chunker) { delete chunker; }
+void textmill_chunker_free(textmill_chunker* chunker) { FreeHandle(chunker); }

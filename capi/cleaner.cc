@@ -43,4 +43,4 @@ textmill_status textmill_clean_batch(const textmill_cleaner* cleaner, const text
   });
 }
 
-void textmill_cleaner_free(textmill_cleaner* cleaner) { delete cleaner; }
+void textmill_cleaner_free(textmill_cleaner* cleaner) { FreeHandle(cleaner); }

@@ -7,8 +7,9 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_reader {
+struct textmill_reader : HandleOf<HandleKind::kReader> {
   Reader value;
+  std::optional<Batch> undelivered;
 };
 
 textmill_status textmill_dataset_from_paths(const textmill_text* paths, size_t count,
@@ -47,7 +48,7 @@ textmill_status textmill_dataset_columns(const textmill_dataset* dataset, textmi
   });
 }
 
-void textmill_dataset_free(textmill_dataset* dataset) { delete dataset; }
+void textmill_dataset_free(textmill_dataset* dataset) { FreeHandle(dataset); }
 
 textmill_status textmill_reader_open(const textmill_dataset* dataset, textmill_text options,
                                      textmill_reader** out, textmill_error* error) {
@@ -60,9 +61,9 @@ textmill_status textmill_reader_open(const textmill_dataset* dataset, textmill_t
 
 textmill_status textmill_reader_next(textmill_reader* reader, textmill_batch** out,
                                      textmill_error* error) {
-  return GiveBatch(out, error, [&]() -> MaybeBatch {
+  return Give(out, error, [&]() -> absl::StatusOr<textmill_batch*> {
     TEXTMILL_REQUIRE(reader);
-    return reader->value.Next();
+    return DeliverNext(reader->undelivered, [&] { return reader->value.Next(); });
   });
 }
 
@@ -74,4 +75,4 @@ textmill_status textmill_reader_progress(const textmill_reader* reader, textmill
   });
 }
 
-void textmill_reader_free(textmill_reader* reader) { delete reader; }
+void textmill_reader_free(textmill_reader* reader) { FreeHandle(reader); }

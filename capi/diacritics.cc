@@ -12,7 +12,7 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_diacritics_encoder {
+struct textmill_diacritics_encoder : HandleOf<HandleKind::kDiacriticsEncoder> {
   diacritics::Encoder value;
 };
 
@@ -40,6 +40,7 @@ textmill_status textmill_diacritics_encoder_create(const textmill_tokenizer* tok
                                                    textmill_diacritics_encoder** out,
                                                    textmill_error* error) {
   return GiveHandle(out, error, [&]() -> absl::StatusOr<diacritics::Encoder> {
+    TEXTMILL_REQUIRE_IF_GIVEN(tokenizer);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<diacritics::EncoderOptions>(options));
     return diacritics::Encoder::Create(OptionalValue(tokenizer), parsed);
   });
@@ -87,7 +88,7 @@ textmill_status textmill_diacritics_restore(const textmill_diacritics_encoder* e
   });
 }
 
-void textmill_diacritics_encoder_free(textmill_diacritics_encoder* encoder) { delete encoder; }
+void textmill_diacritics_encoder_free(textmill_diacritics_encoder* encoder) { FreeHandle(encoder); }
 
 textmill_status textmill_diacritics_score(const textmill_texts* gold,
                                           const textmill_texts* predicted, textmill_text options,

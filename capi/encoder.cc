@@ -81,4 +81,4 @@ textmill_status textmill_encode_into(const textmill_encoder* encoder, textmill_t
   return Fail(TEXTMILL_BUFFER_TOO_SMALL, "the text has more ids than the buffer holds", error);
 }
 
-void textmill_encoder_free(textmill_encoder* encoder) { delete encoder; }
+void textmill_encoder_free(textmill_encoder* encoder) { FreeHandle(encoder); }

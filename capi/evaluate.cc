@@ -12,7 +12,7 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_logits {
+struct textmill_logits : HandleOf<HandleKind::kLogits> {
   std::optional<Tensor> value;
 };
 
@@ -90,6 +90,7 @@ textmill_status textmill_score_dataset(const textmill_dataset* predictions,
                                        textmill_error* error) {
   return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
     TEXTMILL_REQUIRE(predictions);
+    TEXTMILL_REQUIRE_IF_GIVEN(gold);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<ScoreOptions>(options));
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
     return JsonOf(ScoreDataset(predictions->value, OptionalValue(gold), parsed, watch));

@@ -9,8 +9,9 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_epoch {
+struct textmill_epoch : HandleOf<HandleKind::kEpoch> {
   std::unique_ptr<Epoch> value;
+  std::optional<Batch> undelivered;
 };
 
 textmill_status textmill_loader_create(const textmill_dataset* dataset,
@@ -20,6 +21,8 @@ textmill_status textmill_loader_create(const textmill_dataset* dataset,
                                        textmill_error* error) {
   return GiveHandle(out, error, [&]() -> absl::StatusOr<Loader> {
     TEXTMILL_REQUIRE(dataset);
+    TEXTMILL_REQUIRE_IF_GIVEN(tokenizer);
+    TEXTMILL_REQUIRE_IF_GIVEN(cleaner);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<LoaderOptions>(options));
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
     return Loader::Create(dataset->value, OptionalValue(tokenizer), OptionalValue(cleaner), parsed,
@@ -52,14 +55,14 @@ textmill_status textmill_loader_resume(const textmill_loader* loader, textmill_t
   });
 }
 
-void textmill_loader_free(textmill_loader* loader) { delete loader; }
+void textmill_loader_free(textmill_loader* loader) { FreeHandle(loader); }
 
 textmill_status textmill_epoch_next(textmill_epoch* epoch, const textmill_monitor* monitor,
                                     textmill_batch** out, textmill_error* error) {
-  return GiveBatch(out, error, [&]() -> MaybeBatch {
+  return Give(out, error, [&]() -> absl::StatusOr<textmill_batch*> {
     TEXTMILL_REQUIRE(epoch);
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
-    return epoch->value->Next(watch);
+    return DeliverNext(epoch->undelivered, [&] { return epoch->value->Next(watch); });
   });
 }
 
@@ -74,7 +77,9 @@ textmill_status textmill_epoch_steps(const textmill_epoch* epoch, int64_t* out,
 textmill_status textmill_epoch_seek(textmill_epoch* epoch, int64_t step, textmill_error* error) {
   return Guard(error, [&]() -> absl::Status {
     TEXTMILL_REQUIRE(epoch);
-    return epoch->value->Seek(step);
+    TEXTMILL_RETURN_IF_ERROR(epoch->value->Seek(step));
+    epoch->undelivered.reset();
+    return absl::OkStatus();
   });
 }
 
@@ -82,8 +87,11 @@ textmill_status textmill_epoch_state(const textmill_epoch* epoch, textmill_strin
                                      textmill_error* error) {
   return GiveString(out, error, [&]() -> absl::StatusOr<std::string> {
     TEXTMILL_REQUIRE(epoch);
+    if (epoch->undelivered) {
+      return absl::FailedPreconditionError("take the batch that ran out of memory first");
+    }
     return epoch->value->State();
   });
 }
 
-void textmill_epoch_free(textmill_epoch* epoch) { delete epoch; }
+void textmill_epoch_free(textmill_epoch* epoch) { FreeHandle(epoch); }

@@ -15,6 +15,7 @@ textmill_status textmill_prepare(const textmill_dataset* dataset,
     TEXTMILL_REQUIRE(dataset);
     TEXTMILL_REQUIRE(tokenizer);
     TEXTMILL_REQUIRE(folder);
+    TEXTMILL_REQUIRE_IF_GIVEN(cleaner);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<PrepareOptions>(options));
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
     TEXTMILL_ASSIGN_OR_RETURN(const PrepareSummary summary,

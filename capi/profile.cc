@@ -7,7 +7,7 @@
 using namespace textmill;
 using namespace textmill::capi;
 
-struct textmill_profile {
+struct textmill_profile : HandleOf<HandleKind::kProfile> {
   Profile value;
 };
 
@@ -19,6 +19,9 @@ textmill_status textmill_profile_create(const textmill_dataset* dataset,
                                         textmill_error* error) {
   return GiveHandle(out, error, [&]() -> absl::StatusOr<Profile> {
     TEXTMILL_REQUIRE(dataset);
+    TEXTMILL_REQUIRE_IF_GIVEN(against);
+    TEXTMILL_REQUIRE_IF_GIVEN(tokenizer);
+    TEXTMILL_REQUIRE_IF_GIVEN(again);
     TEXTMILL_ASSIGN_OR_RETURN(const auto parsed, ParseOptions<ProfileOptions>(options));
     TEXTMILL_ASSIGN_OR_RETURN(const Monitor watch, MonitorOf(monitor));
     return Profile::Of(dataset->value, parsed,
@@ -82,4 +85,4 @@ textmill_status textmill_profile_from_bytes(textmill_text bytes, textmill_profil
   });
 }
 
-void textmill_profile_free(textmill_profile* profile) { delete profile; }
+void textmill_profile_free(textmill_profile* profile) { FreeHandle(profile); }

@@ -85,4 +85,4 @@ textmill_status textmill_tokenizer_decode(const textmill_tokenizer* tokenizer, c
   });
 }
 
-void textmill_tokenizer_free(textmill_tokenizer* tokenizer) { delete tokenizer; }
+void textmill_tokenizer_free(textmill_tokenizer* tokenizer) { FreeHandle(tokenizer); }

@@ -15,7 +15,7 @@ if(TARGET textmill_arrow)
   set(optional_modules arrow)
 endif()
 foreach(module ${optional_modules} core unicode dataset clean tokenize batch
-               findings profile diacritics charlm evaluate cli capi sentencepiece reference)
+               findings profile diacritics charlm evaluate cli capi reliability sentencepiece reference)
   file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cc)
   if(sources)
     add_executable(${module}_test)
@@ -45,10 +45,19 @@ foreach(test cli_test reference_test)
   add_dependencies(${test} textmill_command example_main_job_c example_main_job_cpp example_encode_c)
 endforeach()
 
+add_library(signal_at_sync MODULE reliability/signal_at_sync.c)
+target_compile_options(signal_at_sync PRIVATE -fno-sanitize=all -fvisibility=default)
+add_dependencies(reliability_test textmill_command signal_at_sync)
+target_sources(reliability_test PRIVATE tokenize/toy_models.cc tokenize/toy_tokenizers.cc)
+string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_CXX_FLAGS}")
+target_compile_definitions(reliability_test PRIVATE TEXTMILL_SANITIZED=$<BOOL:${sanitized}>
+  TEXTMILL_SIGNAL_AT_SYNC="$<TARGET_FILE:signal_at_sync>")
+
 target_link_libraries(sentencepiece_test PRIVATE textmill_sentencepiece_internal)
 
 if(TARGET textmill_arrow)
   target_link_libraries(arrow_test PRIVATE textmill_arrow_internal)
   target_link_libraries(reference_test PRIVATE textmill_arrow_internal)
   target_compile_definitions(reference_test PRIVATE TEXTMILL_HAS_ARROW)
+  target_compile_definitions(reliability_test PRIVATE TEXTMILL_HAS_ARROW)
 endif()

@@ -31,6 +31,10 @@ class Task {
   // The batch of these rows, of which there is at least one.
   virtual absl::StatusOr<Batch> Collate(std::span<const RowRange> rows, int64_t epoch) const = 0;
 
+  // A short text that changes with the rows or their order, so that a loader can refuse a state
+  // that was saved on other rows. Empty if there is none.
+  virtual std::string Fingerprint() const { return {}; }
+
   // Counters about the input, which the first batch of each epoch gets.
   virtual Batch Counters() const { return {}; }
 

@@ -4,6 +4,7 @@
 #include <arrow/io/memory.h>
 #include <arrow/ipc/reader.h>
 #include <arrow/record_batch.h>
+#include <arrow/util/byte_size.h>
 #include <arrow/util/key_value_metadata.h>
 #include <fcntl.h>
 #include <parquet/arrow/reader.h>
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 
+#include "arrow/budget.h"
 #include "arrow/library.h"
 #include "dataset/pandas_index.h"
 #include "dataset/parts.h"
@@ -37,14 +39,15 @@ class BatchFile {
 class ParquetFile final : public BatchFile {
  public:
   apache::Result<std::shared_ptr<apache::Schema>> Open(const ArrowInput& input) override {
-    parquet::ReaderProperties pages(ArrowPool());
+    parquet::ReaderProperties pages(ArrowBudget::pool());
     pages.enable_buffered_stream();  // Otherwise memory follows the row groups.
     pages.set_page_checksum_verification(true);
     parquet::ArrowReaderProperties batches(/*use_threads=*/false);
     batches.set_pre_buffer(false);
     parquet::arrow::FileReaderBuilder builder;
     ARROW_RETURN_NOT_OK(builder.Open(input, pages));
-    ARROW_RETURN_NOT_OK(builder.memory_pool(ArrowPool())->properties(batches)->Build(&file_));
+    ARROW_RETURN_NOT_OK(
+        builder.memory_pool(ArrowBudget::pool())->properties(batches)->Build(&file_));
     metadata_ = file_->parquet_reader()->metadata();
     std::shared_ptr<apache::Schema> schema;
     ARROW_RETURN_NOT_OK(file_->GetSchema(&schema));
@@ -61,6 +64,9 @@ class ParquetFile final : public BatchFile {
       if (batch != nullptr) {
         ARROW_RETURN_NOT_OK(batch->Validate());
         rows_ += batch->num_rows();
+        unpacked_row_bytes_ =
+            apache::util::TotalBufferSize(*batch) / std::max(batch->num_rows(), int64_t{1});
+        SizeBatches();
         return batch;
       }
       if (rows_ != promised_rows_) return apache::Status::Invalid("a row group lacks rows");
@@ -75,12 +81,17 @@ class ParquetFile final : public BatchFile {
  private:
   static constexpr int64_t kBatchBytes = int64_t{1} << 20;
   static constexpr int64_t kFewestBatchRows = 64;
-  // A dictionary can make rows far larger than they are stored.
   static constexpr int64_t kMostBatchRows = 8192;
 
   void AddLeaves(const parquet::arrow::SchemaField& field) {
     if (field.is_leaf()) leaves_.push_back(field.column_index);
     for (const parquet::arrow::SchemaField& child : field.children) AddLeaves(child);
+  }
+
+  // A dictionary can make rows far larger than they are stored, so the last batch has a say.
+  void SizeBatches() {
+    const int64_t row_bytes = std::max(stored_row_bytes_, unpacked_row_bytes_);
+    file_->set_batch_size(std::clamp(kBatchBytes / row_bytes, kFewestBatchRows, kMostBatchRows));
   }
 
   apache::Status StartGroup(const std::vector<int>& columns) {
@@ -89,10 +100,9 @@ class ParquetFile final : public BatchFile {
     }
     const auto group = metadata_->RowGroup(group_);
     promised_rows_ += group->num_rows();
-    const int64_t row_bytes =
-        std::max(group->total_byte_size() / std::max(group->num_rows(), int64_t{1}),
-                 std::ssize(leaves_) * int64_t{sizeof(int64_t)} + 1);
-    file_->set_batch_size(std::clamp(kBatchBytes / row_bytes, kFewestBatchRows, kMostBatchRows));
+    stored_row_bytes_ = std::max(group->total_byte_size() / std::max(group->num_rows(), int64_t{1}),
+                                 std::ssize(leaves_) * int64_t{sizeof(int64_t)} + 1);
+    SizeBatches();
     return file_->GetRecordBatchReader({group_++}, leaves_).Value(&batches_);
   }
 
@@ -103,6 +113,8 @@ class ParquetFile final : public BatchFile {
   int group_ = 0;
   int64_t rows_ = 0;
   int64_t promised_rows_ = 0;
+  int64_t stored_row_bytes_ = 1;
+  int64_t unpacked_row_bytes_ = kBatchBytes;
 };
 
 // A stream or a file, whatever the extension says.
@@ -112,7 +124,7 @@ class IpcFile final : public BatchFile {
     input_ = input;
     ARROW_ASSIGN_OR_RAISE(size_, input->GetSize());
     apache::ipc::IpcReadOptions options;
-    options.memory_pool = ArrowPool();
+    options.memory_pool = ArrowBudget::pool();
     options.use_threads = false;
     constexpr std::string_view kFileMagic = "ARROW1";
     ARROW_ASSIGN_OR_RAISE(const auto head, input->Read(kFileMagic.size()));
@@ -169,12 +181,15 @@ class IpcFile final : public BatchFile {
 class FileChunks final : public ArrowChunks {
  public:
   FileChunks(std::unique_ptr<StoredBytes> stored, Format format)
-      : name_(stored->name()), format_(format), stored_(std::move(stored)) {}
+      : name_(stored->name()),
+        format_(format),
+        stored_(std::move(stored)),
+        size_(stored_->content() ? std::ssize(*stored_->content())
+                                 : stored_->file()->RegularSize().value_or(0)) {}
 
   absl::Status Open() {
     return Call([&]() -> apache::Status {
       ARROW_ASSIGN_OR_RAISE(const ArrowInput input, OpenInput());
-      ARROW_ASSIGN_OR_RAISE(size_, input->GetSize());
       if (format_ == Format::kParquet) {
         file_ = std::make_unique<ParquetFile>();
       } else {
@@ -217,6 +232,9 @@ class FileChunks final : public ArrowChunks {
   }
 
  private:
+  static constexpr int64_t kUnpackedBytes = int64_t{1} << 30;
+  static constexpr int64_t kUnpackedPerStoredByte = 100;
+
   // Keeps the content alive for the arrays that point into it.
   struct ContentBuffer : apache::Buffer {
     explicit ContentBuffer(std::shared_ptr<const std::string> bytes)
@@ -226,7 +244,13 @@ class FileChunks final : public ArrowChunks {
 
   template <class Body>
   absl::Status Call(const Body& body) const {
-    return CallArrow(name_, absl::StatusCode::kDataLoss, DamagedArrowFile(format_), body);
+    const int64_t limit = kUnpackedBytes + kUnpackedPerStoredByte * size_;
+    ArrowBudget budget(limit);
+    absl::Status status =
+        CallArrow(name_, absl::StatusCode::kDataLoss, DamagedArrowFile(format_), body);
+    if (!budget.exceeded()) return status;
+    return At(name_, InvalidArgument("a batch of rows unpacks to more than the limit of ", limit,
+                                     " bytes for a file of this size"));
   }
 
   apache::Result<ArrowInput> OpenInput() const {
@@ -235,7 +259,7 @@ class FileChunks final : public ArrowChunks {
           std::make_shared<ContentBuffer>(stored_->content()));
     }
     return apache::io::ReadableFile::Open(fcntl(stored_->file()->descriptor(), F_DUPFD_CLOEXEC, 0),
-                                          ArrowPool());
+                                          ArrowBudget::pool());
   }
 
   apache::Status ExportSchema() {
@@ -248,7 +272,7 @@ class FileChunks final : public ArrowChunks {
   std::string name_;
   Format format_;
   std::unique_ptr<StoredBytes> stored_;
-  int64_t size_ = 0;
+  int64_t size_;
   std::unique_ptr<BatchFile> file_;
   std::shared_ptr<apache::Schema> whole_schema_;
   std::vector<int> columns_;

@@ -33,9 +33,10 @@ absl::Status Renumber(std::span<const int64_t> new_ids, StoredArray& labels) {
 }  // namespace
 
 absl::StatusOr<ScanResult> Scan(const Dataset& dataset, const RowOptions& options, Labeler labeler,
-                                RowFilter filter, const Monitor& monitor) {
+                                RowFilter filter, const Monitor& monitor, RowsHash* hash) {
   TEXTMILL_ASSIGN_OR_RETURN(
       RowSource source, RowSource::Open(dataset, options, std::move(labeler), std::move(filter)));
+  source.HashInto(hash);
   for (bool more = true; more;) {
     TEXTMILL_RETURN_IF_ERROR(Report(monitor, source.progress()));
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<RawRows> rows, source.Next());
@@ -48,7 +49,7 @@ absl::StatusOr<ScanResult> Scan(const Dataset& dataset, const RowOptions& option
 absl::StatusOr<IngestResult> Ingest(const Dataset& dataset, const RowOptions& options,
                                     const SelectionRule& rule, const RowEncoder& encoder,
                                     const Monitor& monitor, RowStore& store,
-                                    absl::FunctionRef<void()> after_write) {
+                                    absl::FunctionRef<void()> after_write, RowsHash* hash) {
   TEXTMILL_ASSIGN_OR_RETURN(Labeler labeler, Labeler::Create(options.labels));
   IngestResult result;
   RowFilter filter = rule.first_rows();
@@ -61,6 +62,7 @@ absl::StatusOr<IngestResult> Ingest(const Dataset& dataset, const RowOptions& op
 
   TEXTMILL_ASSIGN_OR_RETURN(
       RowSource source, RowSource::Open(dataset, options, std::move(labeler), std::move(filter)));
+  source.HashInto(hash);
   const auto append = [&](const Batch& rows) {
     AddCounters(rows, result.counters);
     TEXTMILL_RETURN_IF_ERROR(store.Append(encoder.layout(), rows));

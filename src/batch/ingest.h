@@ -22,7 +22,7 @@ struct ScanResult {
 
 // Counts the rows and learns the labels, without tokenizing.
 absl::StatusOr<ScanResult> Scan(const Dataset& dataset, const RowOptions& options, Labeler labeler,
-                                RowFilter filter, const Monitor& monitor);
+                                RowFilter filter, const Monitor& monitor, RowsHash* hash = nullptr);
 
 struct IngestResult {
   LabelSpace labels;
@@ -37,7 +37,8 @@ struct IngestResult {
 absl::StatusOr<IngestResult> Ingest(const Dataset& dataset, const RowOptions& options,
                                     const SelectionRule& rule, const RowEncoder& encoder,
                                     const Monitor& monitor, RowStore& store,
-                                    absl::FunctionRef<void()> after_write);
+                                    absl::FunctionRef<void()> after_write,
+                                    RowsHash* hash = nullptr);
 
 }  // namespace textmill
 

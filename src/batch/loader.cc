@@ -21,11 +21,12 @@ constexpr int64_t kLastStep = int64_t{1} << 40;
 class CountedEpoch final : public Epoch {
  public:
   CountedEpoch(std::unique_ptr<Steps> steps, EpochPlace start, int64_t world_size,
-               std::string settings)
+               std::string settings, int64_t rows_dropped)
       : steps_(std::move(steps)),
         start_(start),
         world_size_(world_size),
-        settings_(std::move(settings)) {}
+        settings_(std::move(settings)),
+        rows_dropped_(rows_dropped) {}
 
   absl::StatusOr<std::optional<Batch>> Next(const Monitor& monitor) override {
     if (ended_) return std::nullopt;
@@ -51,7 +52,7 @@ class CountedEpoch final : public Epoch {
   }
 
   std::string State() const override {
-    if (ended_) return WriteLoaderState({start_.epoch + 1}, settings_);
+    if (ended_) return WriteLoaderState({start_.epoch + 1}, settings_, rows_dropped_);
     return WriteLoaderState({start_.epoch, start_.batches_done + step_ * world_size_}, settings_);
   }
 
@@ -60,6 +61,7 @@ class CountedEpoch final : public Epoch {
   EpochPlace start_;
   int64_t world_size_;
   std::string settings_;
+  int64_t rows_dropped_;  // By a pass that has no batch to count them in.
   int64_t step_ = 0;
   bool ended_ = false;
 };
@@ -89,7 +91,11 @@ std::string SettingsOf(const Supply& supply) {
   set.Remove({"rank", "world_size", "prefetch", "drop_last"});
   const std::string rows =
       JsonWriter().BeginObject().Member("rows", supply.rows).EndObject().Finish();
-  return JoinObjects(JoinObjects(rows, set.ToJson()), supply.choice);
+  std::optional<std::string> known;
+  if (!supply.fingerprint.empty()) known = supply.fingerprint;
+  const std::string content =
+      JsonWriter().BeginObject().Member("content", known).EndObject().Finish();
+  return JoinObjects(JoinObjects(JoinObjects(rows, set.ToJson()), supply.choice), content);
 }
 
 }  // namespace
@@ -145,14 +151,17 @@ absl::StatusOr<Shard> Loader::Impl::ShardAt(EpochPlace place) const {
 
 absl::StatusOr<std::unique_ptr<Epoch>> Loader::Impl::StartAt(EpochPlace place) const {
   std::unique_ptr<Steps> steps;
+  int64_t rows_dropped = 0;
   if (task == nullptr) {
     TEXTMILL_ASSIGN_OR_RETURN(steps, open_stream(place.epoch, place.batches_done));
   } else {
     TEXTMILL_ASSIGN_OR_RETURN(Shard shard, ShardAt(place));
+    if (shard.steps() == 0) rows_dropped = shard.rows_dropped();
     steps = std::make_unique<TaskSteps>(task, std::move(shard), place.epoch);
   }
   if (batching.prefetch != 0) steps = Prefetched(std::move(steps), batching.prefetch);
-  return std::make_unique<CountedEpoch>(std::move(steps), place, batching.world_size, settings);
+  return std::make_unique<CountedEpoch>(std::move(steps), place, batching.world_size, settings,
+                                        rows_dropped);
 }
 
 absl::StatusOr<Loader> Loader::Create(const Dataset& dataset,
@@ -174,6 +183,7 @@ absl::StatusOr<Loader> Loader::Create(std::shared_ptr<const Task> task, const Or
   TEXTMILL_ASSIGN_OR_RETURN(supply.ordering, Ordering::Draw(supply.task->rows(), order));
   supply.rows = supply.ordering->rows();
   supply.info = supply.task->InfoJson();
+  supply.fingerprint = supply.task->Fingerprint();
   return Impl::Serve(std::move(supply));
 }
 

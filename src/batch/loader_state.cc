@@ -34,8 +34,12 @@ absl::Status CheckSettings(Json state, std::string_view settings) {
     if (state["settings"][key].get(saved)) {
       return InvalidArgument("it has no setting ", Quote(key), "; is it another task's?");
     }
-    if (SameSetting(saved, value) || (key == "rows" && (saved.is_null() || value.is_null()))) {
-      continue;
+    const bool unknown =
+        (key == "rows" || key == "content") && (saved.is_null() || value.is_null());
+    if (unknown || SameSetting(saved, value)) continue;
+    if (key == "content") {
+      return absl::FailedPreconditionError(
+          "it was saved with other \"content\": the rows or their order have changed");
     }
     return absl::FailedPreconditionError(Concat("it was saved with ", Quote(key), ' ',
                                                 Printable(simdjson::minify(saved)),
@@ -62,10 +66,12 @@ absl::StatusOr<EpochPlace> ParseState(std::string_view text, std::string_view se
 
 }  // namespace
 
-std::string WriteLoaderState(EpochPlace place, std::string_view settings) {
+std::string WriteLoaderState(EpochPlace place, std::string_view settings, int64_t rows_dropped) {
   JsonWriter json;
   json.BeginObject().Member("format_version", kStateVersion).Member("epoch", place.epoch);
-  json.Member("batches_done", place.batches_done).Key("settings").Raw(settings);
+  json.Member("batches_done", place.batches_done);
+  if (rows_dropped != 0) json.Member("rows_dropped", rows_dropped);
+  json.Key("settings").Raw(settings);
   return json.EndObject().Finish();
 }
 

@@ -16,9 +16,10 @@ struct EpochPlace {
 };
 
 // `settings` is a JSON object of all else that decides which rows each batch has.
-std::string WriteLoaderState(EpochPlace place, std::string_view settings);
+std::string WriteLoaderState(EpochPlace place, std::string_view settings, int64_t rows_dropped = 0);
 
-// FailedPrecondition if the state has other settings. "rows" may be null on either side.
+// FailedPrecondition if the state has other settings. "rows" and "content" may be null on either
+// side.
 absl::StatusOr<EpochPlace> ReadLoaderState(std::string_view state, std::string_view settings);
 
 }  // namespace textmill

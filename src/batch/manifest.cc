@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "batch/layout.h"
+#include "batch/npy.h"
 #include "batch/selection.h"
 #include "core/file.h"
 #include "core/json_reader.h"
@@ -136,6 +137,16 @@ absl::StatusOr<Manifest> Parse(Members& json) {
     manifest.rows[split] = json.Whole(Concat("/counts/splits/", NameOf(split), "/rows"), 0,
                                       std::numeric_limits<int64_t>::max() - 1);
   }
+  if (json.Has("/checksums")) {
+    const auto files = json.Get<simdjson::dom::object>("/checksums");
+    TEXTMILL_RETURN_IF_ERROR(json.status());
+    manifest.checksums.emplace();
+    for (const auto [file, value] : files) {
+      std::string_view checksums;
+      json.Require(!value.get(checksums), "/checksums");
+      manifest.checksums->emplace(file, checksums);
+    }
+  }
   TEXTMILL_RETURN_IF_ERROR(json.status());
   return manifest;
 }
@@ -175,10 +186,16 @@ absl::Status Manifest::Write(const std::string& folder, const PrepareSummary& su
   json.Key("options").Raw(saved_options.ToJson()).Key("cleaner").Raw(CleanerJson(cleaner));
   WriteTokenizer(*this, json.Key("tokenizer"));
   json.Member("classes", labels.classes).Member("label_list_length", labels.list_length);
-  json.Key("counts").Raw(summary.ToJson()).EndObject();
+  json.Key("counts").Raw(summary.ToJson()).Key("checksums").BeginObject();
+  for (const auto& [file, sums] : *checksums) json.Member(file, sums);
+  json.EndObject().EndObject();
   TEXTMILL_ASSIGN_OR_RETURN(const File file, File::Create(Concat(folder, '/', kManifestFile)));
   TEXTMILL_RETURN_IF_ERROR(file.Write(json.Finish() + '\n'));
   return file.Sync();
+}
+
+std::string PathOfArray(Split split, std::string_view name) {
+  return Concat(NameOf(split), '/', NpyFileName(name));
 }
 
 std::string CleanerJson(std::optional<CleanOptions> options) {

@@ -14,6 +14,9 @@ namespace textmill {
 
 inline constexpr char kManifestFile[] = "manifest.json";
 
+// By paths such as "train/labels.npy".
+using ChecksumsByFile = std::map<std::string, std::string>;
+
 // What a prepared folder says of itself. Nothing in it depends on the number of threads.
 struct Manifest {
   static constexpr int64_t kFormatVersion = 1;
@@ -30,7 +33,11 @@ struct Manifest {
   TokenizerInfo tokenizer;
   LabelSpace labels;
   std::map<Split, int64_t> rows;
+  std::optional<ChecksumsByFile> checksums;  // Null in a folder whose arrays were edited.
 };
+
+// Where an array lies in the folder.
+std::string PathOfArray(Split split, std::string_view name);
 
 // The options that decide what a cleaner gives, as JSON, or "null".
 std::string CleanerJson(std::optional<CleanOptions> options);

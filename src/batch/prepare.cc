@@ -9,7 +9,6 @@
 #include "batch/collate_rows.h"
 #include "batch/ingest.h"
 #include "batch/manifest.h"
-#include "batch/npy.h"
 #include "batch/pipeline.h"
 #include "batch/preset.h"
 #include "batch/reorder.h"
@@ -30,7 +29,7 @@ absl::StatusOr<std::set<std::string>> OwnPaths(const std::string& folder) {
   for (const auto& [split, rows] : manifest.rows) {
     paths.emplace(NameOf(split));
     for (const FieldSpec& array : ArraysOf(layout)) {
-      paths.insert(Concat(NameOf(split), '/', NpyFileName(array.name)));
+      paths.insert(PathOfArray(split, array.name));
     }
   }
   return paths;
@@ -103,7 +102,7 @@ struct Job {
   }
 
   absl::Status Finish(const SplitWriter& writer) {
-    TEXTMILL_ASSIGN_OR_RETURN(SplitSummary split, writer.Finish(read.labels));
+    TEXTMILL_ASSIGN_OR_RETURN(SplitSummary split, writer.Finish(read.labels, checksums));
     summary.rows += split.rows;
     summary.tokens += split.tokens;
     summary.rows_by_class.resize(split.rows_by_class.size());
@@ -135,6 +134,7 @@ struct Job {
   std::string folder;
   IngestResult read;
   PrepareSummary summary;
+  ChecksumsByFile checksums;
 };
 
 }  // namespace
@@ -167,6 +167,7 @@ absl::StatusOr<PrepareSummary> Prepare(const Dataset& dataset, const Tokenizer& 
   Job job{dataset, manifest.options, monitor, rule, encoder, encoder.layout(), staged.path()};
   TEXTMILL_RETURN_IF_ERROR(job.Run());
   manifest.labels = job.read.labels;
+  manifest.checksums = std::move(job.checksums);
   TEXTMILL_RETURN_IF_ERROR(manifest.Write(staged.path(), job.summary));
   TEXTMILL_RETURN_IF_ERROR(Report(monitor, job.read.progress));
   TEXTMILL_RETURN_IF_ERROR(staged.Commit());

@@ -131,8 +131,11 @@ absl::StatusOr<RowStore> OpenPreparedRows(const std::string& folder, const Manif
                                           Split split, const Layout& layout) {
   RowStore::Arrays arrays;
   for (const FieldSpec& spec : ArraysOf(layout)) {
-    const std::string path = Concat(folder, '/', NameOf(split), '/', NpyFileName(spec.name));
-    TEXTMILL_ASSIGN_OR_RETURN(StoredArray array, OpenNpy(path, spec.dtype));
+    const std::string file = PathOfArray(split, spec.name);
+    TEXTMILL_ASSIGN_OR_RETURN(StoredArray array, OpenNpy(Concat(folder, '/', file), spec.dtype));
+    if (const std::optional<ChecksumsByFile>& checksums = manifest.checksums) {
+      array.Expect(checksums->contains(file) ? checksums->at(file) : "");
+    }
     arrays.emplace(spec.name, std::move(array));
   }
   const int64_t rows = manifest.rows.at(split);

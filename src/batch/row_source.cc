@@ -118,6 +118,9 @@ RawRows RowSource::Take(const Table& table) {
       if (!flagging) continue;
       labeler_.SetMissing();
     }
+    for (size_t side = 0; hash_ != nullptr && side < TextsInARow(options_); ++side) {
+      hash_->Add(table.columns[side].texts[row]);
+    }
     if (!filter_.Wants(rows_++)) continue;
     source_rows.push_back(table.first_row + static_cast<int64_t>(row));
     if (has_labels) labeler_.AppendCurrent(labels);

@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "batch/labeler.h"
+#include "batch/rows_hash.h"
 #include "textmill/batch.h"
 #include "textmill/dataset.h"
 #include "textmill/row_options.h"
@@ -59,6 +60,9 @@ class RowSource {
   // The next rows, or nothing at the end. The rows before a fatal one come first.
   absl::StatusOr<std::optional<RawRows>> Next();
 
+  // Adds the texts of the rows from here on, wanted or not, to `hash`.
+  void HashInto(RowsHash* hash) { hash_ = hash; }
+
   const RowOptions& options() const { return options_; }
   Labeler& labeler() { return labeler_; }
   Progress progress() const { return tables_->progress(); }
@@ -85,6 +89,7 @@ class RowSource {
   RowOptions options_;
   Labeler labeler_;
   RowFilter filter_;
+  RowsHash* hash_ = nullptr;
   int64_t rows_ = 0;
   Strings first_bad_rows_;
   absl::Status error_;

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "batch/labeler.h"
+#include "batch/manifest.h"
 #include "batch/row_store.h"
 #include "textmill/prepare.h"
 
@@ -24,12 +25,14 @@ class SplitWriter {
   // To be called as the store grows, so that the disk works while the processors do.
   void KeepDiskBusy();
 
-  // Makes the files valid and durable, and counts what they hold.
-  absl::StatusOr<SplitSummary> Finish(const LabelSpace& labels) const;
+  // Makes the files valid and durable, adds their checksums, and counts what they hold.
+  absl::StatusOr<SplitSummary> Finish(const LabelSpace& labels, ChecksumsByFile& checksums) const;
 
  private:
   SplitWriter(Split split, std::string folder, RowStore store)
       : split_(split), folder_(std::move(folder)), store_(std::move(store)) {}
+
+  void StartDisk() const;
 
   Split split_;
   std::string folder_;

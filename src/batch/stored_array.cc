@@ -74,6 +74,7 @@ absl::Status StoredArray::Read(std::span<const RowRange> ranges, void* out) cons
                cursor);
     return absl::OkStatus();
   }
+  if (checksums_) TEXTMILL_RETURN_IF_ERROR(checksums_->Check(*file_, width, ranges));
   if (map_ && map_->Copy(*file_, start_, width, ranges, cursor)) return absl::OkStatus();
   for (const RowRange& range : ranges) {
     const size_t length = (range.end - range.begin) * width;

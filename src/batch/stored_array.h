@@ -9,6 +9,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "batch/checksums.h"
 #include "batch/file_map.h"
 #include "core/file.h"
 #include "textmill/batch.h"
@@ -45,6 +46,14 @@ class StoredArray {
   // Replaces or appends `count` elements. `first` is at most size().
   absl::Status Write(int64_t first, const void* elements, int64_t count);
 
+  // For an array that was made InFile(): its checksums, and making each Read() check them.
+  absl::StatusOr<std::string> MakeChecksums() const {
+    return Checksums::Of(*file_, start_, bytes());
+  }
+  void Expect(std::string checksums) {
+    checksums_ = std::make_unique<Checksums>(std::move(checksums), start_, bytes());
+  }
+
   // Moves the elements from their file into memory.
   absl::Status Load();
 
@@ -60,6 +69,7 @@ class StoredArray {
   std::optional<File> file_;
   int64_t start_ = 0;
   std::optional<FileMap> map_;
+  std::unique_ptr<Checksums> checksums_;
   std::shared_ptr<const void> viewed_;
   Buffer<char> memory_;
   size_t most_memory_ = 0;

@@ -16,7 +16,8 @@ absl::StatusOr<std::optional<Batch>> StreamSteps::At(int64_t step, const Monitor
 
 absl::StatusOr<std::optional<Batch>> StreamSteps::Next(const Monitor& monitor) {
   // An exception left the last step half done, and going on would lose rows without a word.
-  if (in_step_) return absl::FailedPreconditionError("the epoch ran out of memory; start it again");
+  if (in_step_)
+    return absl::ResourceExhaustedError("the epoch ran out of memory; resume from its state");
   // Looking one row ahead lets the last batch count the rows that are skipped after it.
   const int64_t needed = batch_size_ + (source_.options().bad_rows == BadRows::kSkip ? 1 : 0);
   while (rows_held_ < needed && !ended_) {

@@ -27,6 +27,7 @@ struct Supply {
   BatchingOptions batching;
   std::string choice = "{}";  // A JSON object: what else decided which rows are served.
   std::string info = "{}";    // As Task::InfoJson().
+  std::string fingerprint;    // As Task::Fingerprint().
   Strings classes;
 };
 

@@ -69,6 +69,7 @@ class TextSupplier {
   Split split_ = Split::kAll;
   std::shared_ptr<TextTask> task_ = std::make_shared<TextTask>();
   Supply supply_;
+  std::optional<RowsHash> hash_;  // Nothing if no row is read ahead.
   Strings small_classes_;
   Strings first_bad_rows_;
 };
@@ -96,6 +97,10 @@ absl::Status TextSupplier::OpenFolder(const std::string& folder,
   TEXTMILL_ASSIGN_OR_RETURN(
       task_->store,
       OpenPreparedRows(folder, manifest, has_sides ? split_ : Split::kAll, task_->layout));
+  if (manifest.checksums) {
+    hash_.emplace();
+    for (const auto& [file, checksums] : *manifest.checksums) hash_->Add(checksums);
+  }
   // Scattered rows would cost a system call each, for each array.
   if (rule_.needs_all_rows() || options_.batching.group_by_length) {
     for (auto& [name, array] : task_->store->arrays()) {
@@ -134,8 +139,9 @@ absl::Status TextSupplier::OpenDataset(const Dataset& dataset, const Tokenizer& 
   TEXTMILL_ASSIGN_OR_RETURN(
       task_->store, RowStore::Temporary(task_->layout, kLargestArrayInMemory, TemporaryFolder()));
   TEXTMILL_ASSIGN_OR_RETURN(
-      IngestResult read,
-      Ingest(dataset, options_.rows, rule_, *task_->encoder, monitor, *task_->store, [] {}));
+      IngestResult read, Ingest(
+                             dataset, options_.rows, rule_, *task_->encoder, monitor, *task_->store,
+                             [] {}, &hash_.emplace()));
   task_->labels = std::move(read.labels);
   task_->counters = std::move(read.counters);
   first_bad_rows_ = std::move(read.first_bad_rows);
@@ -146,7 +152,7 @@ absl::Status TextSupplier::OpenStream(const Dataset& dataset, Labeler labeler,
                                       const Monitor& monitor) {
   if (labeler.learning()) {
     TEXTMILL_ASSIGN_OR_RETURN(ScanResult scan, Scan(dataset, options_.rows, std::move(labeler),
-                                                    rule_.first_rows(), monitor));
+                                                    rule_.first_rows(), monitor, &hash_.emplace()));
     labeler = std::move(scan.labeler);
     supply_.rows = scan.rows;
     first_bad_rows_ = std::move(scan.first_bad_rows);
@@ -180,6 +186,8 @@ absl::Status TextSupplier::Select(Split split, std::vector<RowNumber> sample) {
     std::vector<RowNumber>& chosen =
         std::ranges::find(selection.parts, split, &Selection::Part::split)->rows;
     if (Ordering::GoByBlocks(std::ssize(chosen), order())) PutInFileOrder(chosen, task_->rows());
+    // Other labels give another split of the same texts.
+    if (rule_.test_size && hash_) hash_->Add(chosen);
     first = RowOrder::Of(std::move(chosen));
   }
   supply_.rows = first.size;
@@ -196,6 +204,7 @@ Supply TextSupplier::Finish() && {
     supply_.batching.token_limit =
         options_.encode.padding == Padding::kNone ? TokenLimit::kSum : TokenLimit::kPadded;
   }
+  if (hash_) supply_.fingerprint = hash_->Text();
   supply_.classes = task_->labels.classes;
 
   JsonWriter choice;

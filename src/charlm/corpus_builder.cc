@@ -10,6 +10,18 @@
 namespace textmill::charlm {
 namespace {
 
+// A no-break space, as left by a web page or a spreadsheet, would make a type of its own.
+std::string_view WithoutOuterSpace(std::string_view tag) {
+  const auto is_graphic = [](char c) { return c > ' ' && c < 0x7F; };
+  if (tag.empty() || (is_graphic(tag.front()) && is_graphic(tag.back()))) return tag;
+  if (!IsValidUtf8(tag)) return tag;
+  tag.remove_prefix(tokenize::LeadingSpace(tag));
+  return tag.substr(0, tag.size() - tokenize::TrailingSpace(tag));
+}
+
+}  // namespace
+namespace {
+
 absl::Status CheckUtf8(std::string_view text, std::string_view what) {
   if (IsValidUtf8(text)) return absl::OkStatus();
   return InvalidArgument(what, " is not valid UTF-8 at byte ", FirstInvalidUtf8(text));
@@ -82,7 +94,7 @@ absl::Status CorpusBuilder::AddTags(std::span<const std::string_view> tags) {
     if (starts.empty() || starts.back() != sentence) starts.push_back(sentence);
   }
   for (size_t layer = 0; layer < tags.size(); ++layer) {
-    layers[layer].push_back(corpus_->AddTag(tags[layer]));
+    layers[layer].push_back(corpus_->AddTag(WithoutOuterSpace(tags[layer])));
   }
   ++tokens_;
   return absl::OkStatus();

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "batch/rows_hash.h"
 #include "core/status.h"
 
 namespace textmill::charlm {
@@ -110,6 +111,17 @@ absl::StatusOr<Batch> Batcher::Impl::Collate(std::span<const RowRange> rows, int
     TEXTMILL_RETURN_IF_ERROR(subwords->AddFields(text(), sentences, tags, label_ids, batch));
   }
   return batch;
+}
+
+std::string Batcher::Impl::Fingerprint() const {
+  RowsHash hash;
+  const StringTable& words = text().words;
+  if (words.size() != 0)
+    hash.Add(std::string_view(words[0].begin(), words[words.size() - 1].end()));
+  hash.Add(text().word_of);
+  hash.Add(text().splits);
+  hash.Add(kept);
+  return hash.Text();
 }
 
 std::string Batcher::Impl::InfoJson() const {

@@ -48,6 +48,7 @@ struct Batcher::Impl final : Task {
   int64_t rows() const override { return std::ssize(kept); }
   absl::StatusOr<std::vector<uint32_t>> Lengths() const override;
   absl::StatusOr<Batch> Collate(std::span<const RowRange> rows, int64_t epoch) const override;
+  std::string Fingerprint() const override;
   Batch Counters() const override { return counters; }
   std::string InfoJson() const override;
 

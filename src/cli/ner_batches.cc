@@ -3,6 +3,7 @@
 #include "cli/ner_flags.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
+#include "core/replace_file.h"
 #include "textmill/charlm_batcher.h"
 
 namespace textmill::cli {
@@ -58,6 +59,15 @@ class BatcherFlags {
     return batcher.vocabulary();
   }
 
+  absl::Status CheckNoneIs(const std::string& output) const {
+    for (const std::optional<std::string>& path : {vocabulary_, charlm_, pretrain_}) {
+      if (path) TEXTMILL_RETURN_IF_ERROR(CheckIsNoInput(output, {&*path, 1}));
+    }
+    if (corpus_.paths.empty()) return absl::OkStatus();
+    TEXTMILL_ASSIGN_OR_RETURN(const Dataset corpus, Dataset::FromPaths(corpus_.paths));
+    return CheckIsNoInput(output, corpus.paths());
+  }
+
  private:
   static absl::StatusOr<std::optional<charlm::Vocabulary>> LoadIfAny(
       const std::optional<std::string>& path, const charlm::VocabularyOptions& options) {
@@ -84,6 +94,7 @@ class NerVocabCommand : public Subcommand {
   }
 
   absl::Status Run() override {
+    if (out_) TEXTMILL_RETURN_IF_ERROR(batcher_.CheckNoneIs(*out_));
     TEXTMILL_ASSIGN_OR_RETURN(const charlm::Vocabulary vocabulary, batcher_.ChooseVocabulary());
     return out_ ? vocabulary.Save(*out_) : Print(vocabulary.ToJson() + '\n');
   }

@@ -5,6 +5,7 @@
 #include "cli/long_job.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
+#include "core/replace_file.h"
 #include "core/short_format.h"
 #include "core/status.h"
 
@@ -78,6 +79,7 @@ class PrepareCommand : public Subcommand {
 
   absl::Status Run() override {
     TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, OpenDataset(paths_));
+    if (parquet_) TEXTMILL_RETURN_IF_ERROR(CheckIsNoInput(*parquet_, dataset.paths()));
     TEXTMILL_ASSIGN_OR_RETURN(const Tokenizer tokenizer, tokenizer_.Load());
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Cleaner> cleaner, cleaner_.Create());
     PrepareSummary summary;

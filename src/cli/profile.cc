@@ -61,11 +61,18 @@ class ProfileCommand : public Subcommand {
   }
 
  private:
+  absl::Status CheckNoneIsOutput(std::span<const std::string> inputs) const {
+    if (save_) TEXTMILL_RETURN_IF_ERROR(CheckIsNoInput(*save_, inputs));
+    return html_ ? CheckIsNoInput(*html_, inputs) : absl::OkStatus();
+  }
+
   absl::StatusOr<Profile> ReadRows() const {
     TEXTMILL_ASSIGN_OR_RETURN(const Dataset dataset, OpenDataset(paths_));
+    TEXTMILL_RETURN_IF_ERROR(CheckNoneIsOutput(dataset.paths()));
     ProfileExtras extras;
     if (!against_.empty()) {
       TEXTMILL_ASSIGN_OR_RETURN(extras.against, OpenDataset(against_));
+      TEXTMILL_RETURN_IF_ERROR(CheckNoneIsOutput(extras.against->paths()));
     }
     if (tokenizer_.given()) {
       TEXTMILL_ASSIGN_OR_RETURN(extras.tokenizer, tokenizer_.Load());
@@ -87,6 +94,7 @@ class ProfileCommand : public Subcommand {
     std::vector<Profile> shards;
     for (const std::string& pattern : paths_) {
       TEXTMILL_ASSIGN_OR_RETURN(const Strings matches, ExpandPattern(pattern));
+      TEXTMILL_RETURN_IF_ERROR(CheckNoneIsOutput(matches));
       for (const std::string& path : matches) {
         TEXTMILL_ASSIGN_OR_RETURN(Profile shard, Profile::Load(path));
         shards.push_back(std::move(shard));

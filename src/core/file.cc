@@ -107,10 +107,14 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, size_t most_bytes)
   TEXTMILL_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
   std::string bytes;
   size_t filled = 0;
-  for (size_t expected = file.RegularSize().value_or(0); expected <= most_bytes;) {
+  const std::optional<int64_t> first_size = file.RegularSize();
+  for (size_t expected = first_size.value_or(0); expected <= most_bytes;) {
     if (filled == bytes.size()) bytes.resize(std::max(expected, 2 * filled) + 1);
     TEXTMILL_ASSIGN_OR_RETURN(const size_t got, file.ReadSome(std::span(bytes).subspan(filled)));
     if (got == 0) {
+      if (file.RegularSize() < first_size) {
+        return At(path, absl::DataLossError("the file shrank while it was being read"));
+      }
       bytes.resize(filled);
       return bytes;
     }

@@ -49,6 +49,20 @@ absl::Status CheckReplaceable(const std::string& path, const FileKind& kind) {
   return ReplaceableTarget(path, kind).status();
 }
 
+absl::Status CheckIsNoInput(const std::string& output, std::span<const std::string> inputs) {
+  namespace fs = std::filesystem;
+  std::error_code unknown;
+  const fs::path target = fs::weakly_canonical(fs::absolute(output, unknown), unknown);
+  for (const std::string& input : inputs) {
+    const fs::path source = fs::canonical(input == "-" ? "/dev/stdin" : input, unknown);
+    if (fs::equivalent(source, target, unknown) ||
+        fs::equivalent(source.parent_path(), target, unknown)) {
+      return At(output, InvalidArgument("writing this would replace the input ", Quote(input)));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ReplaceFile(const std::string& path, std::string_view bytes, const FileKind& kind) {
   namespace fs = std::filesystem;
   TEXTMILL_ASSIGN_OR_RETURN(const fs::path target, ReplaceableTarget(path, kind));

@@ -1,6 +1,7 @@
 #ifndef TEXTMILL_SRC_CORE_REPLACE_FILE_H_
 #define TEXTMILL_SRC_CORE_REPLACE_FILE_H_
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,9 @@ absl::Status CheckReplaceable(const std::string& path, const FileKind& kind);
 
 // Writes `path` whole or not at all. AlreadyExists if it holds something of another kind.
 absl::Status ReplaceFile(const std::string& path, std::string_view bytes, const FileKind& kind);
+
+// InvalidArgument if `output` is one of `inputs` by any name, or a folder that holds one.
+absl::Status CheckIsNoInput(const std::string& output, std::span<const std::string> inputs);
 
 }  // namespace textmill
 

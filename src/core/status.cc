@@ -25,6 +25,8 @@ absl::StatusCode CodeFor(int error_number) {
     case EPERM:
     case EROFS:
       return absl::StatusCode::kPermissionDenied;
+    case ENOMEM:
+      return absl::StatusCode::kResourceExhausted;
     case EISDIR:
     case ENOTDIR:
       return absl::StatusCode::kInvalidArgument;

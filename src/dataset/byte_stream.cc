@@ -37,6 +37,9 @@ absl::StatusOr<std::optional<size_t>> StoredBytes::Read(std::span<char> out) {
   }
   bytes_read_ += size;
   if (size != 0) return size;
+  if (file_ && file_->RegularSize() < first_size_) {
+    return At(name_, absl::DataLossError("the file shrank while it was being read"));
+  }
   file_.reset();  // A terminal would wait again after its end.
   return std::nullopt;
 }

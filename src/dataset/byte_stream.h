@@ -30,7 +30,10 @@ class ByteStream {
 class StoredBytes final : public ByteStream {
  public:
   explicit StoredBytes(File file)
-      : name_(file.path()), may_wait_(!file.RegularSize()), file_(std::move(file)) {}
+      : name_(file.path()),
+        first_size_(file.RegularSize()),
+        may_wait_(!first_size_),
+        file_(std::move(file)) {}
   StoredBytes(std::shared_ptr<const std::string> content, std::string name)
       : name_(std::move(name)), content_(std::move(content)) {}
 
@@ -52,6 +55,7 @@ class StoredBytes final : public ByteStream {
 
  private:
   std::string name_;
+  std::optional<int64_t> first_size_;  // Of a regular file, when it was opened.
   bool may_wait_ = false;
   std::optional<File> file_;
   std::shared_ptr<const std::string> content_;

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "batch/row_store.h"
+#include "batch/rows_hash.h"
 #include "core/status.h"
 #include "diacritics/arrays.h"
 #include "textmill/diacritics_loader.h"
@@ -74,9 +75,11 @@ class WindowTask final : public Task {
       TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> lines, reader.Next());
       if (!lines) return absl::OkStatus();
       AddCounters(*lines, counters_);
+      const TextColumn texts = lines->Texts();
+      for (size_t line = 0; line < texts.size(); ++line) hash_.Add(texts[line]);
       TEXTMILL_ASSIGN_OR_RETURN(
           const std::vector<PlanPart> parts,
-          MakePlan(encoder_.impl(), {lines->Texts(), lines->Values<int64_t>(kSourceRows)}, {}));
+          MakePlan(encoder_.impl(), {texts, lines->Values<int64_t>(kSourceRows)}, {}));
       for (const PlanPart& part : parts) {
         AddCounters(part.counters, counters_);
         for (std::span<const Window> rest = part.windows; !rest.empty();) {
@@ -103,6 +106,7 @@ class WindowTask final : public Task {
     return WriteArrays(encoder_.impl(), windows);
   }
 
+  std::string Fingerprint() const override { return hash_.Text(); }
   Batch Counters() const override { return counters_; }
 
  private:
@@ -137,6 +141,7 @@ class WindowTask final : public Task {
                                     {kLengths, DType::kInt32}};
   RowStore store_{0, {}};
   Batch counters_;
+  RowsHash hash_;
 };
 
 }  // namespace

@@ -56,9 +56,14 @@ absl::StatusOr<Profile> Profile::Merge(std::span<const Profile> shards) {
 absl::StatusOr<Profile> Profile::Load(const std::string& path) {
   // A dataset that was named by mistake is refused by its start, and not read whole.
   TEXTMILL_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  std::string bytes(Statistics::kFileStart.size(), '\0');
-  if (!file.RegularSize() || (file.ReadAt(0, bytes).ok() && bytes == Statistics::kFileStart)) {
-    TEXTMILL_ASSIGN_OR_RETURN(bytes, ReadFile(path, std::numeric_limits<size_t>::max() / 2));
+  std::string bytes;
+  Buffer<char> piece(size_t{1} << 16);
+  while (bytes.size() < Statistics::kFileStart.size() ||
+         bytes.starts_with(Statistics::kFileStart)) {
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t size, file.ReadSome(piece));
+    if (size == 0) break;
+    if (bytes.size() == piece.size()) bytes.reserve(file.RegularSize().value_or(0));
+    bytes.append(piece.data(), size);
   }
   absl::StatusOr<Profile> profile = FromBytes(bytes);
   if (!profile.ok()) return At(Printable(path), profile.status());

@@ -111,6 +111,7 @@ absl::StatusOr<TrainSummary> Train(const Dataset& dataset, const std::string& pa
   TEXTMILL_ASSIGN_OR_RETURN(TrainerFlags flags, FlagsOf(options));
   TEXTMILL_ASSIGN_OR_RETURN(Reader reader, Reader::Open(dataset, options));
   TEXTMILL_RETURN_IF_ERROR(CheckReplaceable(path, kModelFile));
+  TEXTMILL_RETURN_IF_ERROR(CheckIsNoInput(path, dataset.paths()));
   TrainSummary summary;
   TEXTMILL_ASSIGN_OR_RETURN(Strings rows, ReadRows(reader, options, monitor, summary));
   summary.rows = std::ssize(rows);

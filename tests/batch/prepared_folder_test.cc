@@ -104,6 +104,7 @@ TEST_F(PreparedFolderTest, NamesWhatIsDamaged) {
   };
   for (const auto& [file, old_text, new_text, message] : cases) {
     Restore();
+    Replace("manifest.json", R"("checksums":)", R"("checksums":null,"unread":)");
     Replace(file, old_text, new_text);
     EXPECT_THAT(ErrorOf(TryEpoch(Open())), HasSubstr(message));
   }
@@ -111,6 +112,19 @@ TEST_F(PreparedFolderTest, NamesWhatIsDamaged) {
   EXPECT_THAT(ErrorOf(Open()), HasSubstr("id.npy: No such file"));
   fs::remove(dir_.Path("manifest.json"));
   EXPECT_THAT(ErrorOf(Open()), HasSubstr("has no manifest.json"));
+}
+
+TEST_F(PreparedFolderTest, FindsAChangedValueThatIsInRangeWhenItsBlockIsUsed) {
+  Must(RunPrepare(Csv(NumberedCsv(40000)), dir_.path(), R"({"label": "y"})"));
+  std::string labels = ReadWholeFile(dir_.Path("all/labels.npy"));
+  char& last = labels[labels.size() - sizeof(int64_t)];
+  last = last == 0 ? 1 : 0;
+  dir_.Write("all/labels.npy", labels);
+  EXPECT_EQ(ErrorOf(TryEpoch(Open(R"({"num_samples": 9, "shuffle": false})"))), "no error");
+  for (const char* options : {"{}", R"({"shuffle": true})"}) {
+    EXPECT_THAT(ErrorOf(TryEpoch(Open(options))),
+                HasSubstr("labels.npy: the block at byte 262272 has a wrong checksum"));
+  }
 }
 
 TEST_F(PreparedFolderTest, GivesAnErrorForAFileThatShrinksWhileOpen) {

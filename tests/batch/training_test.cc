@@ -278,6 +278,38 @@ TEST(ResumeTest, OpensFormatVersion1AndRefusesOtherSettingsByName) {
   EXPECT_THAT(ErrorOf(resume(7, kSame, state.substr(0, 30))), HasSubstr("not valid JSON"));
 }
 
+TEST(ResumeTest, RefusesAsManyOtherRows) {
+  const auto loader = [](const char* rows, const char* options) {
+    return Must(MakeLoader(Csv(Concat("text,y\n", rows)), options));
+  };
+  for (const char* options : {R"({"label": "y"})", R"({"shuffle": true})"}) {
+    const std::string state = Must(loader("a,1\nb,2\n", options).Start())->State();
+    EXPECT_EQ(ErrorOf(loader("a,2\nb,1\n", options).Resume(state)), "no error");
+    EXPECT_THAT(ErrorOf(loader("b,2\na,1\n", options).Resume(state)), HasSubstr("\"content\""));
+  }
+  const TempDir folder;
+  const auto prepared = [&](const char* options) {
+    Must(RunPrepare(Csv(NumberedCsv(9)), folder.path(), options));
+    return Must(MakeLoader(AtPath(folder.path()), "{}"));
+  };
+  const std::string state = Must(prepared(R"({"test_size": 2})").Start())->State();
+  EXPECT_EQ(ErrorOf(prepared(R"({"test_size": 2})").Resume(state)), "no error");
+  EXPECT_THAT(ErrorOf(prepared(R"({"test_size": 2, "seed": 1})").Resume(state)),
+              HasSubstr("\"content\""));
+}
+
+TEST(ResumeTest, ThePassWithNoStepCountsItsDroppedRowsInItsLastState) {
+  const auto loader = [](int64_t ranks) {
+    return Must(NumberLoader(std::vector<uint32_t>(10, 1), {},
+                             {.batch_size = 2, .drop_last = true, .world_size = ranks}));
+  };
+  const auto first = Must(loader(1).Start());
+  Take(*first, 3);
+  const auto rest = Must(loader(3).Resume(first->State()));
+  EXPECT_EQ(Take(*rest).size(), 0U);
+  EXPECT_THAT(rest->State(), HasSubstr(R"("rows_dropped":4)"));
+}
+
 TEST(ResumeTest, RefusesOtherLengthsIfTheyShapeTheBatches) {
   const auto loader = [](uint32_t length) {
     return Must(NumberLoader(std::vector<uint32_t>(6, length), {}, {.max_batch_tokens = 6}));

@@ -11,6 +11,8 @@
 #include "support/testing.h"
 #include "textmill/charlm_c.h"
 #include "textmill/diacritics_c.h"
+#include "textmill/evaluate_c.h"
+#include "textmill/profile_c.h"
 #include "textmill/textmill.h"
 
 namespace textmill {
@@ -32,11 +34,15 @@ struct Freer {
   void operator()(textmill_corpus* corpus) const { textmill_corpus_free(corpus); }
   void operator()(textmill_vocabulary* vocabulary) const { textmill_vocabulary_free(vocabulary); }
   void operator()(textmill_batcher* batcher) const { textmill_batcher_free(batcher); }
+  void operator()(textmill_predictions* predictions) const {
+    textmill_predictions_free(predictions);
+  }
+  void operator()(textmill_profile* profile) const { textmill_profile_free(profile); }
 };
 
 template <class T>
 using Owned = std::unique_ptr<T, Freer>;
-using Ids = std::vector<int64_t>;
+using Int64s = std::vector<int64_t>;
 
 constexpr textmill_text Text(std::string_view text) { return {text.data(), text.size()}; }
 inline constexpr textmill_text kDefaults = {};
@@ -108,7 +114,7 @@ inline const textmill_field& FieldOf(const Owned<textmill_batch>& batch, std::st
   return *Call<const textmill_field*>(textmill_batch_field, batch.get(), Text(name));
 }
 
-inline Ids IdsOf(const Owned<textmill_batch>& batch, std::string_view name = "input_ids") {
+inline Int64s IdsOf(const Owned<textmill_batch>& batch, std::string_view name = "input_ids") {
   const textmill_field& field = FieldOf(batch, name);
   if (field.dtype != TEXTMILL_INT64) throw std::runtime_error("the field is not int64");
   const auto* values = static_cast<const int64_t*>(field.data);

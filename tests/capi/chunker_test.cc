@@ -9,9 +9,9 @@ TEST(CChunkerTest, GivesARowForEachChunk) {
   const textmill_text rows[] = {Text(""), Text("the win the")};
   const textmill_texts texts = Refs(rows);
   const auto chunks = Make<textmill_batch>(textmill_chunk_batch, chunker.get(), &texts, nullptr);
-  EXPECT_EQ(IdsOf(chunks, "ranges"), Ids({0, 7, 8, 11}));
-  EXPECT_EQ(IdsOf(chunks, "source_rows"), Ids({1, 1}));
-  EXPECT_EQ(IdsOf(chunks, "lengths"), Ids({4, 3}));
+  EXPECT_EQ(IdsOf(chunks, "ranges"), Int64s({0, 7, 8, 11}));
+  EXPECT_EQ(IdsOf(chunks, "source_rows"), Int64s({1, 1}));
+  EXPECT_EQ(IdsOf(chunks, "lengths"), Int64s({4, 3}));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ constexpr textmill_text kData = Text("..The millswin");
 constexpr int32_t kOffsets32[] = {2, 11, 14};
 constexpr int64_t kOffsets64[] = {2, 11, 14};
 
-Ids PaddedIds() { return {2, 231, 173, 83, 3, 2, 243, 3, 0, 0}; }
+Int64s PaddedIds() { return {2, 231, 173, 83, 3, 2, 243, 3, 0, 0}; }
 
 // The two rows as an Arrow array, and as a stream of that array.
 struct ArrowRows {
@@ -92,7 +92,7 @@ TEST(CEncoderTest, ReleasesStreamsAfterAnEarlyError) {
                 [&] { Encode(nullptr, {.stream = &first.stream}, &pairs); });
   EXPECT_EQ(textmill_dataset_from_arrow(&third.stream, nullptr, nullptr),
             TEXTMILL_INVALID_ARGUMENT);
-  EXPECT_THAT((Ids{first.releases, second.releases, third.releases}), ElementsAre(1, 1, 1));
+  EXPECT_THAT((Int64s{first.releases, second.releases, third.releases}), ElementsAre(1, 1, 1));
 }
 
 TEST(CEncoderTest, EncodesPairsAndWordsAndCountsTokens) {
@@ -133,7 +133,7 @@ TEST(CBatchTest, GivesFieldsAndCountersByNameAndByIndex) {
   const textmill_field& ids = FieldOf(batch, "input_ids");
   EXPECT_EQ(&ids, contents.fields);
   EXPECT_STREQ(ids.splits_name, "row_splits");
-  EXPECT_THAT(Ids(ids.splits, ids.splits + 3), ElementsAre(0, 4, 7));
+  EXPECT_THAT(Int64s(ids.splits, ids.splits + 3), ElementsAre(0, 4, 7));
   EXPECT_EQ(contents.fields[1].splits, nullptr);
 
   EXPECT_EQ(Call<int64_t>(textmill_batch_counter, batch.get(), Text("rows_cut")), 1);
@@ -154,12 +154,12 @@ TEST(CBatchTest, ADlpackTensorSharesTheMemoryAndOutlivesTheBatch) {
   batch = Encode(encoder.get(), Refs(others));  // Would take the memory, were it free.
 
   ASSERT_EQ(tensor.ndim, 2);
-  EXPECT_THAT(Ids(tensor.shape, tensor.shape + 2), ElementsAre(2, 5));
-  EXPECT_THAT(Ids(tensor.strides, tensor.strides + 2), ElementsAre(5, 1));
+  EXPECT_THAT(Int64s(tensor.shape, tensor.shape + 2), ElementsAre(2, 5));
+  EXPECT_THAT(Int64s(tensor.strides, tensor.strides + 2), ElementsAre(5, 1));
   EXPECT_THAT(tensor.dtype, testing::FieldsAre(kDLInt, 64, 1));
   EXPECT_EQ(tensor.device.device_type, kDLCPU);
   const auto* ids = static_cast<const int64_t*>(tensor.data);
-  EXPECT_EQ(Ids(ids, ids + 10), PaddedIds());
+  EXPECT_EQ(Int64s(ids, ids + 10), PaddedIds());
   managed->deleter(managed);
 }
 

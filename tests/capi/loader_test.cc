@@ -82,7 +82,7 @@ TEST(CMonitorTest, StopsAJobAndLeavesNothing) {
 
 // The rows are those of scikit-learn, whose permutation of 10 with seed 1234 starts 7, 2.
 TEST(CSplitTest, SplitsClassByClass) {
-  Ids labels(10, 40);
+  Int64s labels(10, 40);
   labels.push_back(-3);
   const auto split =
       Make<textmill_batch>(textmill_stratified_split, textmill_int64s{labels.data(), labels.size()},

@@ -20,7 +20,12 @@ T Absent() {
   }
 }
 
-// Calls `function` with nothing at all, and then with only its output and its error.
+// Handles are the types that a caller cannot see into.
+template <class T>
+concept IsHandle = std::is_pointer_v<T> && !requires { sizeof(std::remove_pointer_t<T>); };
+
+// Calls `function` with nothing at all, then with only its output and its error, and then with a
+// handle of another kind.
 template <class... Parameters>
 void ExpectRefusals(textmill_status (*function)(Parameters...)) {
   std::tuple<Parameters...> arguments(Absent<Parameters>()...);
@@ -37,6 +42,17 @@ void ExpectRefusals(textmill_status (*function)(Parameters...)) {
   EXPECT_THAT(error.message, testing::EndsWith(" is NULL"));
   EXPECT_EQ(std::string_view(reinterpret_cast<char*>(out), sizeof(out)),
             std::string(sizeof(out), '\0'));
+
+  using First = std::tuple_element_t<0, decltype(arguments)>;
+  if constexpr (IsHandle<First>) {
+    const auto cleaner = Make<textmill_cleaner>(textmill_cleaner_create, kDefaults);
+    const auto dataset = Make<textmill_dataset>(textmill_dataset_from_bytes, kDefaults, kDefaults);
+    std::get<0>(arguments) = std::is_same_v<First, const textmill_cleaner*>
+                                 ? reinterpret_cast<First>(dataset.get())
+                                 : reinterpret_cast<First>(cleaner.get());
+    EXPECT_EQ(std::apply(function, arguments), TEXTMILL_INVALID_ARGUMENT);
+    EXPECT_THAT(error.message, testing::EndsWith(" is a handle of another kind"));
+  }
 }
 
 template <class... Functions>
@@ -70,8 +86,32 @@ TEST(CNullArgumentsTest, AreErrorsThatLeaveNothingToFree) {
       textmill_vocabulary_from_bytes, textmill_vocabulary_to_json, textmill_batcher_create,
       textmill_batcher_loader, textmill_batcher_vocabulary, textmill_invert_order,
       textmill_predictions_create, textmill_predictions_corpus);
+  ExpectAllToRefuse(textmill_loader_resume, textmill_epoch_steps, textmill_epoch_state,
+                    textmill_evaluate, textmill_score, textmill_score_dataset,
+                    textmill_profile_create, textmill_profile_merge, textmill_profile_report,
+                    textmill_profile_to_bytes, textmill_profile_load, textmill_profile_from_bytes);
+  for (const textmill_status status :
+       {textmill_epoch_seek(nullptr, 0, nullptr), textmill_logits_set(nullptr, nullptr, nullptr),
+        textmill_profile_save(nullptr, {}, nullptr), textmill_vocabulary_save(nullptr, {}, nullptr),
+        textmill_predictions_add_ids(nullptr, {}, {}, {}, nullptr),
+        textmill_predictions_add_logits(nullptr, {}, {}, nullptr, 0, 0, nullptr)}) {
+    EXPECT_EQ(status, TEXTMILL_INVALID_ARGUMENT);
+  }
   EXPECT_EQ(textmill_option_schemas(nullptr, nullptr), TEXTMILL_INVALID_ARGUMENT);
   EXPECT_EQ(textmill_batch_view(nullptr), nullptr);
+}
+
+TEST(CNullArgumentsTest, AHandleOfAnotherKindIsNotTakenForAnOptionalOneNorFreed) {
+  const auto tokenizer = SampleTokenizer();
+  const auto dataset =
+      Make<textmill_dataset>(textmill_dataset_from_bytes, Text("a"), Text("a.txt"));
+  auto* const cleaner = reinterpret_cast<textmill_cleaner*>(tokenizer.get());
+  textmill_cleaner_free(cleaner);
+  ExpectFailure(TEXTMILL_INVALID_ARGUMENT, "cleaner is a handle of another kind", [&] {
+    Make<textmill_loader>(textmill_loader_create, dataset.get(), tokenizer.get(), cleaner,
+                          kDefaults, nullptr);
+  });
+  EXPECT_EQ(textmill_batch_view(reinterpret_cast<textmill_batch*>(tokenizer.get())), nullptr);
 }
 
 TEST(CNullArgumentsTest, AreRefusedBesideAGoodHandle) {

@@ -29,7 +29,7 @@ class CThreadsTest : public testing::Test {
   }
 
   bool RowsAreRight(const textmill_encoder* encoder) const {
-    Ids all;
+    Int64s all;
     for (const textmill_text text : refs_) {
       int32_t ids[128];
       all.insert(all.end(), ids, ids + Call<size_t>(textmill_encode_into, encoder, text, ids, 128));
@@ -39,7 +39,7 @@ class CThreadsTest : public testing::Test {
 
   std::vector<std::string> texts_;
   std::vector<textmill_text> refs_;
-  Ids expected_;
+  Int64s expected_;
 };
 
 TEST_F(CThreadsTest, EightThreadsShareOneTokenizer) {

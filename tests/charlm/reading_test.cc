@@ -25,6 +25,8 @@ TEST(NerReadingTest, KeepsEveryTokenWithItsTag) {
       {"fault 17: a byte-order mark", "\uFEFFa O\n\n\uFEFFb O\n", "a / b", "O / O"},
       {"CoNLL-2003", "EU NNP B-NP B-ORG\n\n\n  to   TO B-PP O \n", "EU / to", "B-ORG / O"},
       {"a lone tab, and aligning tabs", "a\t\tO\n\t\nbcd\tO\n", "a / bcd", "O / O"},
+      {"no-break spaces around tags", "a B-X\u00A0\nb \u202FI-X\nc O\u00A0\n", "a|b|c",
+       "B-X I-X O"},
       {"CRLF", "a O\r\n\r\nb O\r\n", "a / b", "O / O"},
       {"CR", "a O\r\rb O\r", "a / b", "O / O"},
       {"CR CR LF", "a\tO\r\r\nb\tO\r\r\n\r\r\nc\tO\r\r\n", "a|b / c", "O O / O"},

@@ -53,15 +53,16 @@ std::string TempDir::Write(std::string_view name, std::string_view content) cons
   return path;
 }
 
-GuardedText::GuardedText(std::string_view text) {
+GuardedText::GuardedText(std::string_view text, Side side) {
   const size_t page = sysconf(_SC_PAGESIZE);
   const size_t size = (text.size() / page + 2) * page;
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   pages_ = {static_cast<char*>(pages), size};
-  char* const guard = pages_.last(page).data();
+  char* const guard = side == kAfter ? pages_.last(page).data() : pages_.data();
   mprotect(guard, page, PROT_NONE);
-  view_ = {std::copy_backward(text.begin(), text.end(), guard), text.size()};
+  char* const start = side == kAfter ? guard - text.size() : guard + page;
+  view_ = {start, text.copy(start, text.size())};
 }
 
 GuardedText::~GuardedText() { munmap(pages_.data(), pages_.size()); }

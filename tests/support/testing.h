@@ -69,10 +69,12 @@ class TempDir {
   std::string path_;
 };
 
-// A copy of some text that ends where an unreadable page begins.
+// A copy of some text that has an unreadable page right after it, or right before it.
 class GuardedText {
  public:
-  explicit GuardedText(std::string_view text);
+  enum Side { kAfter, kBefore };
+
+  explicit GuardedText(std::string_view text, Side side = kAfter);
   GuardedText(const GuardedText&) = delete;
   ~GuardedText();
 

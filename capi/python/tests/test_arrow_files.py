@@ -92,3 +92,25 @@ def test_without_pyarrow_the_package_and_its_command_say_what_to_do(tmp_path):
         error = subprocess.run(job, capture_output=True, text=True).stderr
         assert "a.parquet: " in error
         assert "pyarrow" in error
+
+
+def test_parquet_output_never_replaces_its_input(tmp_path, tok):
+    out = tmp_path / "rows"
+    tm.prepare({"text": ["a"]}, tok, tmp_path / "out", parquet=out)
+    with pytest.raises(tm.Error, match="would replace the input"):
+        tm.prepare(out / "all.parquet", tok, tmp_path / "out", parquet=out, text="source_rows")
+    assert pq.read_table(out / "all.parquet")["source_rows"].to_pylist() == [0]
+
+
+def test_a_parquet_bomb_is_refused():
+    with pytest.raises(tm.Error, match="unpacks to more than the limit"):
+        texts(Path(__file__).parents[3] / "tests/arrow/data/bombs/bomb.parquet")
+
+
+def test_batches_of_parquet_follow_the_size_of_rows_that_a_dictionary_hides(tmp_path):
+    from textmill._arrow_files import ParquetFile
+
+    pq.write_table(pa.table({"text": ["a" * 50_000] * 1000}), tmp_path / "a.parquet")
+    sizes = [len(rows) for rows in ParquetFile((tmp_path / "a.parquet").read_bytes())._read()]
+    assert sum(sizes) == 1000
+    assert max(sizes) == 64

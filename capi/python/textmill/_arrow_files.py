@@ -11,9 +11,15 @@ _BATCH_BYTES = 1 << 20
 _FEWEST_BATCH_ROWS = 64
 _MOST_BATCH_ROWS = 8192
 _LONGEST_END_MARK = 8
+_UNPACKED_BYTES = 1 << 30
+_UNPACKED_PER_STORED_BYTE = 100
 # In the order of textmill_dtype.
 _TYPES = [pa.large_utf8(), pa.uint8(), pa.int32(), pa.int64(), pa.float32(), pa.float64()]
 _TYPES += [pa.int8(), pa.int16()]
+
+
+def _batch_rows(row_bytes: int) -> int:
+    return min(max(_BATCH_BYTES // max(row_bytes, 1), _FEWEST_BATCH_ROWS), _MOST_BATCH_ROWS)
 
 
 class _BatchFile:
@@ -69,14 +75,21 @@ class ParquetFile(_BatchFile):
         by_name = len(set(names)) == len(names) and not any("." in name for name in names)
         wanted = [names[number] for number in self._columns] if by_name else None
         rows = promised_rows = 0
+        limit = _UNPACKED_BYTES + _UNPACKED_PER_STORED_BYTE * self._size
+        size = _FEWEST_BATCH_ROWS
         for number in range(metadata.num_row_groups):
             group = metadata.row_group(number)
             promised_rows += group.num_rows
-            row_bytes = max(group.total_byte_size // max(group.num_rows, 1), 8 * len(self._columns))
-            size = min(max(_BATCH_BYTES // row_bytes, _FEWEST_BATCH_ROWS), _MOST_BATCH_ROWS)
+            if group.total_byte_size > limit:
+                raise ValueError(f"a row group unpacks to more than the limit of {limit} bytes")
+            stored = max(group.total_byte_size // max(group.num_rows, 1), 8 * len(self._columns))
+            size = min(size, _batch_rows(stored))
             for batch in self._file.iter_batches(size, [number], wanted, use_threads=False):
                 batch.validate()
                 rows += batch.num_rows
+                # A dictionary can make rows far larger than they are stored.
+                size = _batch_rows(max(stored, batch.get_total_buffer_size() // batch.num_rows))
+                self._file.reader.set_batch_size(size)
                 self.bytes_read = self._size * rows // max(metadata.num_rows, rows, 1)
                 yield batch if by_name else batch.select(self._columns)
             if rows != promised_rows:

@@ -32,9 +32,10 @@ def prepare(
     does the folder `parquet`, which gets the same rows as Parquet for Hugging Face `datasets`.
     """
     parquet_path = None if parquet is None else to_path(parquet, "parquet")
+    source = dataset_handle(open_dataset(dataset, options))
     summary: dict[str, Any] = json.loads(
         _core.prepare(
-            dataset_handle(open_dataset(dataset, options)),
+            source,
             tokenizer_handle(tokenizer),
             cleaner_handle(cleaner),
             to_path(out, "out"),
@@ -43,7 +44,7 @@ def prepare(
         )
     )
     if parquet_path is not None:
-        _core.write_parquet(to_path(out, "out"), parquet_path, progress_callback(progress))
+        _core.write_parquet(source, to_path(out, "out"), parquet_path, progress_callback(progress))
     return summary
 
 

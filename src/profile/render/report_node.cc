@@ -8,6 +8,7 @@
 
 #include "core/status.h"
 #include "dataset/numbers.h"
+#include "textmill/buffer.h"
 
 namespace textmill::render {
 namespace {
@@ -16,27 +17,38 @@ namespace ondemand = simdjson::ondemand;
 
 constexpr int kDeepestReport = 1000;
 
+// The parser's own buffer for strings is null if memory ran out, and it does not check.
+struct Unescaper {
+  std::string_view operator()(ondemand::raw_json_string text) {
+    uint8_t* out = room.data();
+    return parser.unescape(text, out).value();
+  }
+
+  const ondemand::parser& parser;
+  Buffer<uint8_t> room;
+};
+
 // Throws simdjson_error.
-void ReadNode(ondemand::value value, int depth, ReportNode& node) {
+void ReadNode(ondemand::value value, int depth, Unescaper& unescape, ReportNode& node) {
   if (depth > kDeepestReport) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);
   switch (value.type().value()) {
     case ondemand::json_type::object:
       node.kind = ReportNode::Kind::kObject;
       for (auto member : value.get_object()) {
         ReportNode& item = node.items.emplace_back();
-        item.key = member.unescaped_key().value();
-        ReadNode(member.value(), depth + 1, item);
+        item.key = unescape(member.key().value());
+        ReadNode(member.value(), depth + 1, unescape, item);
       }
       break;
     case ondemand::json_type::array:
       node.kind = ReportNode::Kind::kArray;
       for (auto item : value.get_array()) {
-        ReadNode(item.value(), depth + 1, node.items.emplace_back());
+        ReadNode(item.value(), depth + 1, unescape, node.items.emplace_back());
       }
       break;
     case ondemand::json_type::string:
       node.kind = ReportNode::Kind::kText;
-      node.text = value.get_string().value();
+      node.text = unescape(value.get_raw_json_string().value());
       break;
     case ondemand::json_type::number: {
       const std::string_view token = value.raw_json_token();
@@ -72,7 +84,8 @@ absl::StatusOr<ReportNode> ParseReport(std::string_view json) {
   try {
     ondemand::parser parser;
     ondemand::document document = parser.iterate(padded.data(), json.size(), padded.size());
-    ReadNode(document.get_value(), 0, root);
+    Unescaper unescape{parser, Buffer<uint8_t>(padded.size())};
+    ReadNode(document.get_value(), 0, unescape, root);
   } catch (const simdjson::simdjson_error& error) {
     if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
     return InvalidArgument("the report is not valid JSON: ", error.what());

@@ -5,6 +5,7 @@
 
 #include "absl/strings/escaping.h"
 #include "tokenize/charsmap.h"
+#include "tokenize/load/growth.h"
 
 namespace textmill::tokenize {
 namespace {
@@ -143,6 +144,7 @@ DecoderSteps::TokenStep ReadTokenStep(const JsonNode& step) {
 
 void ReadNormalizer(const JsonNode& node, const TokenizerOptions& options, Pipeline& pipeline) {
   const std::vector<JsonNode> steps = StepsOf(node, "normalizers");
+  RefuseRunawayGrowth(steps);
   for (const JsonNode& step : steps) {
     if (step["type"].Text() != "BertNormalizer") {
       pipeline.normalizers.push_back(ReadPlainNormalizer(step));
@@ -213,7 +215,9 @@ void ReadPostProcessor(const JsonNode& node, Definition& definition) {
 void ReadDecoder(const JsonNode& node, DecoderSteps& decoder) {
   if (!node) decoder.token_steps = {SpaceBetweenStep()};
   bool fused = false;
-  for (const JsonNode& step : StepsOf(node, "decoders")) {
+  const std::vector<JsonNode> steps = StepsOf(node, "decoders");
+  RefuseRunawayGrowth(steps);
+  for (const JsonNode& step : steps) {
     const std::string type = step["type"].Text();
     const bool by_token = !fused && decoder.bytes == DecoderSteps::Bytes::kNone;
     if (type == "Fuse") {

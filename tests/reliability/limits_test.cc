@@ -1,0 +1,128 @@
+#include <zlib.h>
+#include <zstd.h>
+
+#include "cli/sample_folder.h"
+#include "core/status.h"
+#include "tokenize/toy_tokenizers.h"
+
+namespace textmill {
+namespace {
+
+std::string Times(std::string_view unit, size_t count) {
+  std::string text;
+  while (count-- > 0) text += unit;
+  return text;
+}
+
+std::string ZstdFrame(std::string_view text) {
+  std::string frame(ZSTD_compressBound(text.size()), '\0');
+  frame.resize(ZSTD_compress(frame.data(), frame.size(), text.data(), text.size(), 1));
+  return frame;
+}
+
+// `head`, and then `unit` for ten gigabytes.
+std::string ZstdBomb(std::string_view head, std::string_view unit) {
+  return ZstdFrame(head) + Times(ZstdFrame(Times(unit, 1'000'000 / unit.size())), 10'000);
+}
+
+class LimitsTest : public SampleFolderTest {
+ protected:
+  // Under caps on memory and processor time. A sanitizer reserves more than any such cap.
+  void ExpectRefusal(std::string_view command, std::string_view message) const {
+    const std::string_view memory = TEXTMILL_SANITIZED ? "" : "ulimit -v 600000; ";
+    const Outcome outcome = Run(Concat(memory, "ulimit -t 20; textmill ", command));
+    EXPECT_THAT(outcome.status, testing::AnyOf(1, 2)) << command;
+    EXPECT_THAT(outcome.err, testing::HasSubstr(message)) << command;
+  }
+};
+
+TEST_F(LimitsTest, ACompressedFileWithAnEndlessRow) {
+  Output("head -c 1000000 /dev/zero | tr '\\0' a | gzip > member.gz");
+  folder_.Write("a.txt.gz", Times(ReadWholeFile(folder_.Path("member.gz")), 10'000));
+  folder_.Write("a.txt.zst", ZstdBomb("a", "a"));
+  folder_.Write("quote.csv.zst", ZstdBomb("text\n\"", "a\n"));
+  folder_.Write("string.json.zst", ZstdBomb(R"([{"text": ")", "a"));
+  folder_.Write("space.json.zst", ZstdBomb("[", " "));
+  for (const char* command :
+       {"clean a.txt.gz", "profile quote.csv.zst", "profile string.json.zst",
+        "profile space.json.zst", "prepare a.txt.zst --tokenizer vocab.txt",
+        "chunk a.txt.zst --tokenizer vocab.txt --max-length 9", "diacritics strip a.txt.zst",
+        "ner validate a.txt.zst", "ner vocab --vocab a.txt.zst", "train a.txt.zst",
+        "score quote.csv.zst --label 1 --prediction 1"}) {
+    ExpectRefusal(command, "33554432 bytes");
+  }
+  folder_.Write("wide.csv.zst", ZstdBomb("a", ",a"));
+  ExpectRefusal("profile wide.csv.zst", "limit");
+}
+
+TEST_F(LimitsTest, AZipEntryThatIsCompressedIsNotUnpacked) {
+  std::string model = ReadWholeFile(SourcePath("tests/charlm/data/zip.pt"));
+  constexpr size_t kMethodInListing = 10;
+  model[model.find("PK\1\2") + kMethodInListing] = Z_DEFLATED;
+  folder_.Write("model.pt", model);
+  ExpectRefusal("ner vocab --vocab model.pt", "data.pkl is compressed");
+}
+
+#ifdef TEXTMILL_HAS_ARROW
+TEST_F(LimitsTest, ParquetAndArrowFilesThatUnpackToGigabytes) {
+  for (const char* name : {"bomb.parquet", "bomb.arrow"}) {
+    folder_.Write(name, ReadWholeFile(SourcePath(Concat("tests/arrow/data/bombs/", name))));
+    ExpectRefusal(Concat("clean ", name), "unpacks to more than the limit");
+  }
+}
+#endif
+
+TEST_F(LimitsTest, DeepJson) {
+  const std::string deep = Times("[", 200'000) + Times("]", 200'000);
+  folder_.Write("a.jsonl", Concat("{\"text\":", deep, "}\n"));
+  folder_.Write("a.json", Concat("[{\"text\":", deep, "}]"));
+  folder_.Write("ner.json", Concat("[[{\"text\":", deep, "}]]"));
+  folder_.Write("set/manifest.json", Concat("{\"format\":", deep, "}"));
+  for (const char* command : {"clean a.jsonl", "profile a.json", "ner validate ner.json"}) {
+    ExpectRefusal(command, "nested deeper than the limit of 200");
+  }
+  for (const char* command : {"encode --tokenizer set/manifest.json", "batches set",
+                              "ner vocab --vocab set/manifest.json"}) {
+    ExpectRefusal(command, "too deep");
+  }
+}
+
+TEST_F(LimitsTest, OptionsOfTwoBillion) {
+  for (const char* command :
+       {"encode --max-length", "chunk --max-length", "profile news.csv --max-length",
+        "prepare news.csv --max-length", "batches news.csv --max-length",
+        "batches news.csv --batch-size", "batches news.csv --pad-to-multiple-of",
+        "batches news.csv --world-size", "batches news.csv --prefetch",
+        "batches news.csv --threads", "diacritics encode --max-words",
+        "ner batches news.csv --batch-size"}) {
+    ExpectRefusal(Concat(command, " 2000000000 --tokenizer vocab.txt"), "must be");
+  }
+}
+
+TEST_F(LimitsTest, ATokenizerThatMultipliesItsText) {
+  const auto steps = [](std::string_view key, std::string_view step) {
+    return Concat(R"({"type":"Sequence",")", key, "\":[", Times(Concat(step, ','), 60), step, "]}");
+  };
+  constexpr char kDoubling[] = R"({"type":"Replace","pattern":{"String":"a"},"content":"aa"})";
+  folder_.Write("in.json", ToyJson{ToyWordPieceModel(), steps("normalizers", kDoubling)}.Text());
+  folder_.Write(
+      "out.json",
+      ToyJson{.model = ToyWordPieceModel(), .decoder = steps("decoders", kDoubling)}.Text());
+  ExpectRefusal("encode --tokenizer in.json", "over 4096 times as long");
+  ExpectRefusal("decode --tokenizer out.json", "over 4096 times as long");
+
+  constexpr char kSpelling[] = R"({"type":"Replace","pattern":{"String":"1"},"content":"one"})";
+  folder_.Write("sound.json", ToyJson{ToyWordPieceModel(), steps("normalizers", kSpelling)}.Text());
+  EXPECT_EQ(Output("echo 1 | textmill encode --tokenizer sound.json"),
+            Output("echo one | textmill encode --tokenizer sound.json"));
+}
+
+TEST_F(LimitsTest, AFileWithNoEnd) {
+  ExpectRefusal("clean /dev/zero", "33554432 bytes");
+  ExpectRefusal("profile --merge /dev/zero", "not a saved profile");
+  Output("truncate -s 10G large.txt");
+  ExpectRefusal("encode --tokenizer large.txt", "limit of 268435456 bytes");
+}
+
+}  // namespace
+}  // namespace textmill
