@@ -39,6 +39,13 @@ class CharacterIds {
   std::vector<int32_t> ids_;
 };
 
+// Merges go by id, so the texts of such pieces do not tell what they join.
+bool HasSharedIds(const Vocabulary& vocabulary) {
+  return std::ranges::any_of(vocabulary.entries(), [&](const Vocabulary::Entry& entry) {
+    return vocabulary.TextOf(entry.id)->data() != entry.text.data();
+  });
+}
+
 // The seams that lie in no piece.
 Seams SeamsBetweenPieces(const Vocabulary& vocabulary) {
   std::bitset<size_t{256} * 256> closed;
@@ -82,7 +89,8 @@ class Bpe final : public Model {
     const bool complete = settings_.unknowns.byte_fallback
                               ? std::ranges::count(fallback_ids_, kNoPiece) == 0
                               : settings_.unknowns.id.has_value();
-    if (settings_.byte_level || settings_.ignore_merges || !complete) return {};
+    if (settings_.byte_level || settings_.ignore_merges || !complete || HasSharedIds(vocabulary_))
+      return {};
     return {CutsBetweenPieces(cuts, vocabulary_, settings_.unknowns.byte_fallback)};
   }
 
@@ -99,7 +107,7 @@ class Bpe final : public Model {
       return entry.text.size() > 6 && entry.text.find("<0x") != std::string_view::npos;
     };
     if (!settings_.unknowns.byte_fallback || std::ranges::count(fallback_ids_, kNoPiece) != 0 ||
-        std::ranges::any_of(vocabulary_.entries(), has_byte_token)) {
+        std::ranges::any_of(vocabulary_.entries(), has_byte_token) || HasSharedIds(vocabulary_)) {
       return {};
     }
     return SeamsBetweenPieces(vocabulary_);

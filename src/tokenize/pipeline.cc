@@ -201,7 +201,9 @@ CutRules Pipeline::FindCutRules() const {
 
 bool Pipeline::BearsSeamCuts() const {
   return std::ranges::all_of(normalizers, &Normalizer::bears_seam_cuts) &&
-         std::ranges::all_of(pre_tokenizers, &PreTokenizer::bears_seam_cuts);
+         std::ranges::all_of(pre_tokenizers, [&](const PreTokenizerPtr& step) {
+           return step->bears_seam_cuts(step == pre_tokenizers.back());
+         });
 }
 
 }  // namespace textmill::tokenize

@@ -54,8 +54,10 @@ class Splitter final : public PreTokenizer {
     verdicts.maybe_between_words |= pattern_->trigger() != kSpace;
   }
 
-  bool bears_seam_cuts() const override {
-    return pattern_->bears_seam_cuts() && delimiters_ == Delimiters::kIsolated && !invert_;
+  // A later step would need to know whether a word starts at the seam.
+  bool bears_seam_cuts(bool is_last) const override {
+    return is_last && pattern_->bears_seam_cuts() && delimiters_ == Delimiters::kIsolated &&
+           !invert_;
   }
 
  private:
@@ -128,7 +130,7 @@ class MarkSpaces final : public PreTokenizer {
   }
 
   // Unless it splits, for a mark in the text would start a word.
-  bool bears_seam_cuts() const override { return !split_; }
+  bool bears_seam_cuts(bool) const override { return !split_; }
 
  private:
   std::string mark_;

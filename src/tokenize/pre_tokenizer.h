@@ -33,7 +33,7 @@ class PreTokenizer {
   virtual void Split(const Text& text, TextWriter& writer, Next next) const = 0;
 
   virtual void Judge(CutVerdicts& verdicts) const = 0;
-  virtual bool bears_seam_cuts() const { return false; }
+  virtual bool bears_seam_cuts(bool /*is_last*/) const { return false; }
   Traits trigger() const { return trigger_; }
 
  private:

@@ -91,6 +91,11 @@ class Unigram final : public WordByWordModel {
     if (!sentencepiece_) cuts = cuts & Cuts::AtPunctuation();
     // The running score's guard assumes that the sum only grows in size.
     if (sentencepiece_ && std::ranges::max(scores_) > 0) return {};
+    // A piece that is unused, or a control, is unknown in text.
+    for (char c = 0; c < 0x7F; ++c) {
+      if (trie_.Longest(c == ' ' ? kSpaceMark : std::string_view(&c, 1)).length == 0)
+        cuts.Set(c, false);
+    }
     return {CutsBetweenPieces(cuts, vocabulary_, false), !sentencepiece_};
   }
 

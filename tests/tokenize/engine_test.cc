@@ -1,4 +1,7 @@
 // Cutting and caching must never show: the engine is held against the pipeline on whole rows.
+#include <protozero/pbf_writer.hpp>
+
+#include "absl/strings/str_replace.h"
 #include "core/status.h"
 #include "support/testing.h"
 #include "tokenize/tokenizer_impl.h"
@@ -55,6 +58,28 @@ TEST_P(EngineTest, ReadsNothingPastAText) {
 
 INSTANTIATE_TEST_SUITE_P(, EngineTest, testing::ValuesIn(ToyModels()),
                          [](const auto& test) { return test.param.name; });
+
+TEST(CutsTest, LeaveWholeWhatMergesUnderAnotherTextsId) {
+  const std::string file =
+      ToyJson{absl::StrReplaceAll(ToyBpeModel(), {{R"("<0x00>":0,)", R"("<0x00>":0,"Σ":272,)"}})}
+          .Text();
+  const Tokenizer tokenizer = Must(Tokenizer::FromBytes(file));
+  const Encoder encoder = Must(Encoder::Create(tokenizer));
+  ASSERT_EQ(Must(encoder.Encode("Σ")), Must(encoder.Encode("t")));
+  EXPECT_EQ(Must(encoder.Encode("Σhe")), Must(encoder.Encode("the")));
+}
+
+TEST(CutsTest, LeaveARunOfUnknownsWholeWhereAPieceIsUnused) {
+  std::string file = ToySentencePieceFile(1, false, true);
+  {
+    protozero::pbf_writer model(file);
+    protozero::pbf_writer piece(model, 1);
+    piece.add_string(1, "#");
+    piece.add_enum(3, static_cast<int>(tokenize::PieceKind::kUnused));
+  }
+  const Encoder encoder = Must(Encoder::Create(Must(Tokenizer::FromBytes(file))));
+  EXPECT_EQ(Must(encoder.Encode("z#")), Must(encoder.Encode("z")));
+}
 
 TEST(ChunkCacheTest, GivesTheSameIdsAfterItHasOverflowed) {
   std::mt19937 random(3);

@@ -43,6 +43,13 @@ std::vector<ToyModel> ToyModels() {
                 {"type":"Replace","pattern":{"String":" "},"content":"▁"})")}),
       json("Gpt2", {ToyByteLevelModel(), "null", byte_level, trim}),
       json("PrefixSpace", {ToyByteLevelModel(), "null", R"({"type":"ByteLevel"})", trim}),
+      json(
+          "PrefixAfterSplit",
+          {ToyByteLevelModel(), "null",
+           steps(
+               "pretokenizers", R"({"type":"Split","behavior":"Isolated","pattern":{"Regex":)",
+               R"j("'s|'t|'re|'ve|'m|'ll|'d| ?\\p{L}+| ?\\p{N}+| ?[^\\s\\p{L}\\p{N}]+|\\s+(?!\\S)|\\s+"}},)j",
+               R"({"type":"ByteLevel","use_regex":false})")}),
       json("Digits",
            {ToyByteLevelModel(), "null",
             steps("pretokenizers", R"({"type":"Digits","individual_digits":true},)", byte_level)}),
