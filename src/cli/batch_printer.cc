@@ -31,11 +31,17 @@ void BatchPrinter::Declare(Flags& flags) {
 absl::Status BatchPrinter::PrintBatches(const Loader& loader) const {
   TEXTMILL_ASSIGN_OR_RETURN(const std::unique_ptr<Epoch> epoch,
                             resume_ ? loader.Resume(*resume_) : loader.Start(epoch_));
+  std::string lines;
   for (int64_t number = 0; count_ == 0 || number < count_; ++number) {
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> batch, epoch->Next());
     if (!batch) break;
-    TEXTMILL_RETURN_IF_ERROR(
-        Print(json_ ? BatchJson(*batch) + '\n' : Heading(number, *batch) + BatchTables(*batch)));
+    if (json_) {
+      AppendBatchJson(*batch, lines);
+    } else {
+      lines = Heading(number, *batch) + BatchTables(*batch);
+    }
+    TEXTMILL_RETURN_IF_ERROR(Print(lines));
+    lines.clear();
   }
   return state_ ? Print(epoch->State() + '\n') : absl::OkStatus();
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/columns.h"
+#include "cli/decimal.h"
 #include "core/json_writer.h"
 #include "core/status.h"
 
@@ -22,57 +23,69 @@ std::vector<const Field*> ShownFields(const Batch& batch) {
   return shown;
 }
 
-// With no more digits than a float has.
-std::string FloatJson(float value) {
-  char text[32];
-  if (!std::isfinite(value)) return "null";
-  return {text, std::to_chars(text, std::end(text), value).ptr};
+constexpr size_t kLongestNumber = 32;
+
+// A float gets no more digits than it has.
+template <class T>
+char* WriteNumber(T value, char* out) {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (!std::isfinite(value)) return std::copy_n("null", 4, out);
+    return std::to_chars(out, out + kLongestNumber, value).ptr;
+  } else {
+    // Masks and padding are runs of one digit.
+    if (static_cast<uint64_t>(value) >= 2) return WriteInteger(value, out);
+    *out = static_cast<char>('0' + value);
+    return out + 1;
+  }
 }
 
 // Items [begin, end) along `axis`, counted through all the axes before it, between commas.
 template <class T>
-void AppendItemsOf(const Field& field, size_t axis, size_t begin, size_t end, std::string& out) {
-  const T* const values = static_cast<const T*>(field.data.get());
-  for (size_t index = begin; index < end; ++index) {
-    if (index != begin) out += ',';
-    if (axis + 1 != field.rank) {
-      const size_t width = field.shape[axis + 1];
-      out += '[';
-      AppendItemsOf<T>(field, axis + 1, index * width, (index + 1) * width, out);
-      out += ']';
-    } else if constexpr (std::is_same_v<T, float>) {
-      out += FloatJson(values[index]);
-    } else if constexpr (std::is_same_v<T, double>) {
-      out += JsonWriter().Value(values[index]).Finish();
-    } else {
-      char digits[24];
-      const char* const last = std::to_chars(digits, std::end(digits), values[index]).ptr;
-      for (const char* digit = digits; digit != last; ++digit) out += *digit;
+char* WriteItems(const Field& field, size_t axis, size_t begin, size_t end, char* out) {
+  if (axis + 1 == field.rank) {
+    for (const T value : field.values<T>().subspan(begin, end - begin)) {
+      out = WriteNumber(value, out);
+      *out++ = ',';
+    }
+  } else {
+    const size_t width = field.shape[axis + 1];
+    for (size_t index = begin; index < end; ++index) {
+      *out++ = '[';
+      out = WriteItems<T>(field, axis + 1, index * width, (index + 1) * width, out);
+      out = std::copy_n("],", 2, out);
     }
   }
+  return begin == end ? out : out - 1;
 }
 
-std::string ItemJson(const Field& field, size_t axis, size_t index) {
+// A range along an axis of a field of numbers.
+struct ItemRange {
+  size_t axis;
+  size_t begin;
+  size_t end;
+};
+
+void AppendItems(const Field& field, ItemRange items, Buffer<char>& json) {
   // In the order of DType.
-  constexpr std::array kAppend = {AppendItemsOf<uint8_t>, AppendItemsOf<uint8_t>,
-                                  AppendItemsOf<int32_t>, AppendItemsOf<int64_t>,
-                                  AppendItemsOf<float>,   AppendItemsOf<double>,
-                                  AppendItemsOf<int8_t>,  AppendItemsOf<int16_t>};
-  std::string json;
-  kAppend[static_cast<size_t>(field.dtype)](field, axis, index, index + 1, json);
-  return json;
+  constexpr std::array kWrite = {WriteItems<uint8_t>, WriteItems<uint8_t>, WriteItems<int32_t>,
+                                 WriteItems<int64_t>, WriteItems<float>,   WriteItems<double>,
+                                 WriteItems<int8_t>,  WriteItems<int16_t>};
+  size_t cells = items.end - items.begin;
+  for (size_t axis = items.axis + 1; axis < field.rank; ++axis) {
+    cells *= std::max<size_t>(field.shape[axis], 1);
+  }
+  json.reserve(json.size() + cells * (kLongestNumber + sizeof("[],") * field.rank));
+  const auto write = kWrite[static_cast<size_t>(field.dtype)];
+  json.resize(write(field, items.axis, items.begin, items.end, json.end()) - json.data());
 }
 
-std::string ListJson(const Strings& items) {
-  JsonWriter json;
-  json.BeginArray();
-  for (const std::string& item : items) json.Raw(item);
-  return json.EndArray().Finish();
-}
-
-Strings Items(const Field& field, size_t axis, size_t begin, size_t end) {
+Strings Items(const Field& field, ItemRange range) {
   Strings items;
-  for (size_t index = begin; index < end; ++index) items.push_back(ItemJson(field, axis, index));
+  Buffer<char> json;
+  for (size_t index = range.begin; index < range.end; ++index, json.clear()) {
+    AppendItems(field, {range.axis, index, index + 1}, json);
+    items.emplace_back(json.data(), json.size());
+  }
   return items;
 }
 
@@ -81,27 +94,29 @@ size_t RowsOfField(const Batch& batch, const Field& field) {
   return field.splits.empty() ? field.shape[0] : batch.rows();
 }
 
-bool IsListPerRow(const Field& field) {
-  return field.dtype != DType::kUtf8 && (field.rank > 1 || !field.splits.empty());
+std::string TextJson(const Batch& batch, const Field& field, size_t row) {
+  return JsonWriter().Value(batch.Texts(field.name)[row]).Finish();
 }
 
 // The items of a row, or its only value.
-Strings RowItems(const Batch& batch, const Field& field, size_t row) {
-  if (field.dtype == DType::kUtf8) {
-    return {JsonWriter().Value(batch.Texts(field.name)[row]).Finish()};
-  }
+ItemRange RangeOfRow(const Batch& batch, const Field& field, size_t row) {
   if (!field.splits.empty()) {
     const std::span<const int64_t> splits = batch.Values<int64_t>(field.splits);
-    return Items(field, 0, splits[row], splits[row + 1]);
+    return {0, static_cast<size_t>(splits[row]), static_cast<size_t>(splits[row + 1])};
   }
-  if (field.rank == 1) return {ItemJson(field, 0, row)};
-  return Items(field, 1, row * field.shape[1], (row + 1) * field.shape[1]);
+  if (field.rank == 1) return {0, row, row + 1};
+  return {1, row * field.shape[1], (row + 1) * field.shape[1]};
 }
 
-std::string CellJson(const Batch& batch, const Field& field, size_t row) {
-  const Strings items = RowItems(batch, field, row);
-  return IsListPerRow(field) ? ListJson(items) : items.front();
+void AppendCell(const Batch& batch, const Field& field, size_t row, Buffer<char>& json) {
+  if (field.dtype == DType::kUtf8) return json.append(TextJson(batch, field, row));
+  const bool is_list = field.rank > 1 || !field.splits.empty();
+  if (is_list) json.push_back('[');
+  AppendItems(field, RangeOfRow(batch, field, row), json);
+  if (is_list) json.push_back(']');
 }
+
+std::string KeyJson(std::string_view name) { return JsonWriter().Key(name).Finish(); }
 
 std::string FieldTable(const Batch& batch, const Field& field) {
   std::string heading = Printable(field.name);
@@ -112,10 +127,12 @@ std::string FieldTable(const Batch& batch, const Field& field) {
     }
   }
   if (field.rank == 1 && field.splits.empty()) {
-    rows.push_back(Items(field, 0, 0, field.size()));
+    rows.push_back(Items(field, {0, 0, field.size()}));
   } else {
-    for (size_t row = 0; row < RowsOfField(batch, field); ++row)
-      rows.push_back(RowItems(batch, field, row));
+    for (size_t row = 0; row < RowsOfField(batch, field); ++row) {
+      rows.push_back(field.dtype == DType::kUtf8 ? Strings{TextJson(batch, field, row)}
+                                                 : Items(field, RangeOfRow(batch, field, row)));
+    }
   }
   const size_t left_aligned = field.dtype == DType::kUtf8 ? 0 : kNoColumn;
   return Concat(heading, ":\n", Columns(rows, " ", left_aligned));
@@ -123,27 +140,38 @@ std::string FieldTable(const Batch& batch, const Field& field) {
 
 }  // namespace
 
-std::string RowJson(const Batch& batch, size_t row) {
-  JsonWriter json;
-  json.BeginObject();
-  for (const Field* field : ShownFields(batch)) {
-    json.Key(field->name).Raw(CellJson(batch, *field, row));
+void AppendJsonLines(const Batch& batch, size_t begin, size_t end, std::string& lines) {
+  const std::vector<const Field*> fields = ShownFields(batch);
+  Strings keys;
+  for (const Field* field : fields)
+    keys.push_back((keys.empty() ? "" : ",") + KeyJson(field->name));
+  Buffer<char> json;
+  for (size_t row = begin; row < end; ++row, json.clear()) {
+    json.push_back('{');
+    for (size_t at = 0; at < fields.size(); ++at) {
+      json.append(keys[at]);
+      AppendCell(batch, *fields[at], row, json);
+    }
+    lines.append(json.data(), json.size()).append("}\n");
   }
-  return json.EndObject().Finish();
 }
 
-std::string BatchJson(const Batch& batch) {
-  JsonWriter json;
-  json.BeginObject();
+void AppendBatchJson(const Batch& batch, std::string& lines) {
+  lines += '{';
+  Buffer<char> json;
   for (const Field* field : ShownFields(batch)) {
-    json.Key(field->name).BeginArray();
-    for (size_t row = 0; row < RowsOfField(batch, *field); ++row)
-      json.Raw(CellJson(batch, *field, row));
-    json.EndArray();
+    lines += KeyJson(field->name) + '[';
+    for (size_t row = 0; row < RowsOfField(batch, *field); ++row, json.clear()) {
+      if (row != 0) json.push_back(',');
+      AppendCell(batch, *field, row, json);
+      lines.append(json.data(), json.size());
+    }
+    lines += "],";
   }
-  json.Key("counters").BeginObject();
-  for (const Counter& counter : batch.counters()) json.Member(counter.name, counter.value);
-  return json.EndObject().EndObject().Finish();
+  JsonWriter counters;
+  counters.Key("counters").BeginObject();
+  for (const Counter& counter : batch.counters()) counters.Member(counter.name, counter.value);
+  lines += counters.EndObject().Finish() + "}\n";
 }
 
 std::string BatchTables(const Batch& batch) {

@@ -9,11 +9,11 @@
 
 namespace textmill::cli {
 
-// An object with each field's value in one row.
-std::string RowJson(const Batch& batch, size_t row);
+// For each of the rows [begin, end), a line with an object that has each field's value.
+void AppendJsonLines(const Batch& batch, size_t begin, size_t end, std::string& lines);
 
-// An object with each field as a list of its rows, and "counters".
-std::string BatchJson(const Batch& batch);
+// A line with an object that has each field as a list of its rows, and "counters".
+void AppendBatchJson(const Batch& batch, std::string& lines);
 
 // Each field under a heading, with its numbers in columns.
 std::string BatchTables(const Batch& batch);

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
+#include "cli/decimal.h"
 #include "cli/line_filter.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
@@ -18,7 +18,7 @@ absl::Status ParseIds(std::string_view line, std::vector<int32_t>& ids) {
   ids.clear();
   const char* const end = line.data() + line.size();
   for (const char* at = line.data(); (at = std::find_if_not(at, end, separates)) != end;) {
-    const auto [stop, error] = std::from_chars(at, end, ids.emplace_back());
+    const auto [stop, error] = ReadInteger(at, end, ids.emplace_back());
     if (error != std::errc() || (stop != end && !separates(*stop))) {
       return InvalidArgument(Quote({at, std::find_if(at, end, separates)}), " is not an id");
     }

@@ -107,8 +107,10 @@ class EncodeDiacritics : public Subcommand {
  private:
   static absl::Status PrintWindows(const Batch& windows, std::string& lines) {
     for (size_t row = 0; row < windows.rows(); ++row) {
-      (lines += RowJson(windows, row)) += '\n';
-      if (lines.size() >= kBytesPerPrint) TEXTMILL_RETURN_IF_ERROR(Print(std::exchange(lines, "")));
+      AppendJsonLines(windows, row, row + 1, lines);
+      if (lines.size() < kBytesPerPrint) continue;
+      TEXTMILL_RETURN_IF_ERROR(Print(lines));
+      lines.clear();
     }
     return absl::OkStatus();
   }

@@ -1,8 +1,7 @@
-#include <charconv>
-
 #include "batch/layout.h"
 #include "batch/row_source.h"
 #include "cli/batch_text.h"
+#include "cli/decimal.h"
 #include "cli/line_filter.h"
 #include "cli/shared_flags.h"
 #include "cli/subcommand.h"
@@ -16,11 +15,11 @@ void AppendIds(const Batch& batch, std::string& lines) {
   constexpr size_t kLongestId = sizeof("-2147483648");
   const std::span<const int32_t> ids = batch.Values<int32_t>("input_ids");
   const std::span<const int64_t> splits = batch.Values<int64_t>("row_splits");
-  Buffer<char> text(ids.size() * kLongestId + batch.rows());
+  Buffer<char> text(ids.size() * kLongestId + batch.rows() + kLongestInteger);
   char* out = text.data();
   for (size_t row = 0; row < batch.rows(); ++row) {
-    for (int64_t at = splits[row]; at < splits[row + 1]; ++at) {
-      out = std::to_chars(out, out + kLongestId, ids[at]).ptr;
+    for (const int32_t id : ids.subspan(splits[row], splits[row + 1] - splits[row])) {
+      out = WriteInteger(id, out);
       *out++ = ' ';
     }
     if (splits[row] < splits[row + 1]) --out;
@@ -151,7 +150,7 @@ class EncodeCommand : public Subcommand {
       }
     }
     if (json_) {
-      for (size_t row = 0; row < batch.rows(); ++row) lines += RowJson(batch, row) + '\n';
+      AppendJsonLines(batch, 0, batch.rows(), lines);
     } else if (count_) {
       for (const int64_t length : batch.Values<int64_t>("lengths")) lines += Concat(length, '\n');
     } else if (tokens_) {

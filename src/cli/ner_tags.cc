@@ -103,7 +103,7 @@ class NerSpansCommand : public Subcommand {
     TEXTMILL_ASSIGN_OR_RETURN(const charlm::Corpus corpus, corpus_.Load());
     TEXTMILL_ASSIGN_OR_RETURN(const Batch spans, charlm::Spans(corpus, options_));
     std::string lines;
-    for (size_t row = 0; row < spans.rows(); ++row) lines += RowJson(spans, row) + '\n';
+    AppendJsonLines(spans, 0, spans.rows(), lines);
     ReportCounters(corpus.counters());
     return Print(lines);
   }

@@ -1,5 +1,6 @@
 #include "core/json_writer.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -18,14 +19,21 @@ JsonWriter& JsonWriter::Raw(std::string_view json) {
 JsonWriter& JsonWriter::Value(std::string_view text) {
   if (!IsValidUtf8(text)) return Value(ReplaceInvalidUtf8(text));
   Raw("\"");
-  for (const char c : text) {
+  const auto needs_escape = [](char c) {
+    return (static_cast<uint8_t>(c) < 0x20) | (c == '"') | (c == '\\');
+  };
+  for (const char *at = text.data(), *end = at + text.size();;) {
+    const char* const stop = std::find_if(at, end, needs_escape);
+    out_.append(at, stop);
+    if (stop == end) break;
+    const char c = *stop;
+    at = stop + 1;
     if (c == '\n') {
       out_ += "\\n";
     } else if (static_cast<uint8_t>(c) < 0x20) {
       out_ += ShortFormat("\\u%04x", c);
     } else {
-      if (c == '"' || c == '\\') out_ += '\\';
-      out_ += c;
+      (out_ += '\\') += c;
     }
   }
   return End('"');

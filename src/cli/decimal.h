@@ -1,0 +1,54 @@
+// Whole numbers to and from text. Ids vary in length at random, so these do not branch on it.
+#ifndef TEXTMILL_SRC_CLI_DECIMAL_H_
+#define TEXTMILL_SRC_CLI_DECIMAL_H_
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace textmill::cli {
+
+static_assert(std::endian::native == std::endian::little);
+
+inline constexpr size_t kLongestInteger = sizeof("-9223372036854775808") - 1;
+inline constexpr uint64_t kEachByte = 0x0101010101010101;
+
+// The four digits of each number, one to a byte, the first lowest.
+extern const std::array<uint32_t, 10'000> kFourDigits;
+
+// As std::to_chars(). `out` must have room for kLongestInteger bytes.
+inline char* WriteInteger(int64_t number, char* out) {
+  if (number < 0 || number >= 100'000'000) [[unlikely]] {
+    return std::to_chars(out, out + kLongestInteger, number).ptr;
+  }
+  const auto small = static_cast<uint32_t>(number);
+  const uint64_t digits = kFourDigits[small / 10'000] | uint64_t{kFourDigits[small % 10'000]} << 32;
+  const unsigned leading_zeros = static_cast<unsigned>(std::countr_zero(digits | 1ULL << 56)) / 8;
+  const uint64_t text = (digits | '0' * kEachByte) >> 8 * leading_zeros;
+  std::memcpy(out, &text, sizeof(text));
+  return out + sizeof(text) - leading_zeros;
+}
+
+// As std::from_chars().
+inline std::from_chars_result ReadInteger(const char* at, const char* end, int32_t& number) {
+  uint64_t digits = 0;
+  if (end - at < static_cast<ptrdiff_t>(sizeof(digits))) return std::from_chars(at, end, number);
+  std::memcpy(&digits, at, sizeof(digits));
+  digits ^= '0' * kEachByte;
+  const uint64_t over_nine = (digits | (digits + 0x76 * kEachByte)) & 0x80 * kEachByte;
+  const int length = std::countr_zero(over_nine) / 8;
+  if (length % 8 == 0) return std::from_chars(at, end, number);
+  // Neighbours are joined into pairs of digits, those into fours, and those into eight.
+  digits <<= 64 - 8 * length;
+  digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+  number = static_cast<int32_t>(digits * 10'000 + (digits >> 32));
+  return {at + length, std::errc()};
+}
+
+}  // namespace textmill::cli
+
+#endif  // TEXTMILL_SRC_CLI_DECIMAL_H_
