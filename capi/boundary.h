@@ -56,7 +56,7 @@ absl::StatusOr<Strings> PathsOf(const textmill_text* paths, size_t count);
 template <class Options>
 absl::StatusOr<Options> ParseOptions(textmill_text options) {
   TEXTMILL_REQUIRE(options);
-  if (options.size == 0) return Options();
+  if (options.size == 0 || View(options) == "{}") return Options();
   return OptionsFromJson<Options>(View(options));
 }
 

@@ -1,5 +1,7 @@
 package textmill
 
+// #cgo noescape textmill_tokenizer_decode
+// #cgo nocallback textmill_tokenizer_decode
 // #include <textmill/textmill.h>
 import "C"
 

@@ -19,8 +19,7 @@ class CleanCommand : public Subcommand {
     TEXTMILL_ASSIGN_OR_RETURN(const Cleaner cleaner, Cleaner::Create(options_));
     return filter_.Run([&](const Batch& rows, std::string& lines) -> absl::Status {
       TEXTMILL_ASSIGN_OR_RETURN(const Batch cleaned, cleaner.CleanBatch(rows.Texts()));
-      const TextColumn texts = cleaned.Texts();
-      for (size_t row = 0; row < texts.size(); ++row) AppendLine(texts[row], lines);
+      AppendLines(cleaned, lines);
       return absl::OkStatus();
     });
   }

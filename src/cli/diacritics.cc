@@ -68,8 +68,7 @@ class StripDiacritics : public Subcommand {
   absl::Status Run() override {
     return filter_.Run([&](const Batch& rows, std::string& lines) -> absl::Status {
       TEXTMILL_ASSIGN_OR_RETURN(const Batch stripped, diacritics::Strip(rows.Texts()));
-      const TextColumn texts = stripped.Texts();
-      for (size_t row = 0; row < texts.size(); ++row) AppendLine(texts[row], lines);
+      AppendLines(stripped, lines);
       return absl::OkStatus();
     });
   }

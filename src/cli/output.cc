@@ -42,4 +42,18 @@ void AppendLine(std::string_view text, std::string& lines) {
   lines += '\n';
 }
 
+void AppendLines(const Batch& batch, std::string& lines) {
+  const TextColumn texts = batch.Texts();
+  const std::span<const char> bytes = batch.Values<char>("text");
+  const std::string_view all(bytes.data(), bytes.size());
+  const bool has_breaks = all.find('\n') != all.npos || all.find('\r') != all.npos;
+  for (size_t row = 0; row < texts.size(); ++row) {
+    if (has_breaks) {
+      AppendLine(texts[row], lines);
+    } else {
+      (lines += texts[row]) += '\n';
+    }
+  }
+}
+
 }  // namespace textmill::cli

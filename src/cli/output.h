@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "textmill/batch.h"
 
 namespace textmill::cli {
 
@@ -16,6 +17,8 @@ void Report(std::string_view message);
 
 // Adds `text` as one line, with a space for each line break in it.
 void AppendLine(std::string_view text, std::string& lines);
+// The same for each row of the field "text".
+void AppendLines(const Batch& batch, std::string& lines);
 
 }  // namespace textmill::cli
 

@@ -71,6 +71,17 @@ nb::tuple ToArrow(const TextField& texts, nb::handle /*requested_schema*/) {
   return nb::make_tuple(schema, array);
 }
 
+// Every batch has the same few names, and making them anew would take most of Unpack()'s time.
+nb::object NameOf(std::string_view name) {
+  static PyObject* made[512];  // Guarded by the GIL.
+  PyObject*& slot = made[std::hash<std::string_view>()(name) % std::size(made)];
+  if (slot == nullptr || name != nb::borrow<nb::str>(slot).c_str()) {
+    nb::object text = ToStr({name.data(), name.size()});
+    Py_XSETREF(slot, text.release().ptr());
+  }
+  return nb::borrow(slot);
+}
+
 // In the order of textmill_dtype.
 constexpr nb::dlpack::dtype kTypes[] = {
     nb::dtype<uint8_t>(), nb::dtype<uint8_t>(), nb::dtype<int32_t>(), nb::dtype<int64_t>(),
@@ -97,11 +108,11 @@ nb::object Unpack(Batch batch) {
       return other.dtype == TEXTMILL_UTF8 && std::strcmp(other.splits_name, field.name) == 0;
     };
     if (std::ranges::any_of(all, is_its_text)) continue;
-    fields[field.name] =
+    fields[NameOf(field.name)] =
         field.dtype == TEXTMILL_UTF8 ? nb::cast(TextField{owner, &field}) : ToArray(field, owner);
   }
   for (const auto& [name, value] : std::span(contents.counters, contents.counter_count)) {
-    counters[name] = value;
+    counters[NameOf(name)] = value;
   }
   return nb::make_tuple(contents.rows, fields, counters);
 }

@@ -14,6 +14,7 @@ void BindDataset(nb::module_& module);
 void BindDiacritics(nb::module_& module);
 void BindEncoder(nb::module_& module);
 void BindEvaluate(nb::module_& module);
+void BindOptionCache(nb::module_& module);
 void BindParquet(nb::module_& module);
 void BindProfile(nb::module_& module);
 void BindTokenizer(nb::module_& module);

@@ -49,6 +49,13 @@ textmill_status CallWithoutGil(Function function, textmill_error* error) {
   return status;
 }
 
+// Runs `function(error)`. For a few `bytes` of input, giving up the GIL would cost more than the
+// work.
+template <class Function>
+textmill_status CallOnBytes(size_t bytes, Function function, textmill_error* error) {
+  return bytes < 4096 ? function(error) : CallWithoutGil(function, error);
+}
+
 // Runs `function(error)` without the GIL, and raises if it fails.
 template <class Function>
 void Call(Function function) {

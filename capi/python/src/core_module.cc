@@ -14,6 +14,7 @@ NB_MODULE(_core, module) {
   BindEvaluate(module);
   BindDiacritics(module);
   BindParquet(module);
+  BindOptionCache(module);
   BindProfile(module);
   BindCharlm(module);
 }

@@ -19,10 +19,9 @@ class Text {
 
   textmill_text get() const { return text_; }
 
-  // Runs `function(error)`. For a short text, giving up the GIL would cost more than the work.
   template <class Function>
   textmill_status Run(Function function, textmill_error* error) const {
-    return text_.size < 4096 ? function(error) : CallWithoutGil(function, error);
+    return CallOnBytes(text_.size, function, error);
   }
 
   // Says where the str has a surrogate. Empty if it has none.

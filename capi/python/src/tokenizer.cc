@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "ids.h"
 
 namespace textmill::python {
 namespace {
@@ -37,15 +38,23 @@ nb::object IdToToken(const Tokenizer& tokenizer, int64_t id) {
   return Found(status, error) ? ToStr(token) : nb::none();
 }
 
-nb::object Decode(const Tokenizer& tokenizer, const Vector<int32_t>& ids,
-                  const nb::bytes& options) {
-  return CallForStr([&](auto out, auto error) {
-    return textmill_tokenizer_decode(tokenizer.get(), ids.data(), ids.size(), View(options), out,
-                                     error);
-  });
+nb::object Decode(const Tokenizer& tokenizer, nb::handle given, const nb::bytes& options) {
+  const Ids ids(given);
+  String text;
+  textmill_error error;
+  const textmill_status status = CallOnBytes(
+      ids.size() * sizeof(int32_t),
+      [&](auto why) {
+        return textmill_tokenizer_decode(tokenizer.get(), ids.data(), ids.size(), View(options),
+                                         text.out(), why);
+      },
+      &error);
+  if (status != TEXTMILL_OK) Raise(status, error.message);
+  return text.ToStr();
 }
 
-nb::object Push(Decoder& decoder, const Vector<int32_t>& ids) {
+nb::object Push(Decoder& decoder, nb::handle given) {
+  const Ids ids(given);
   return CallForStr([&](auto out, auto error) {
     const auto lock = decoder.Lock();
     return textmill_decoder_push(decoder.get(), ids.data(), ids.size(), out, error);
@@ -68,12 +77,12 @@ void BindTokenizer(nb::module_& module) {
       .def("info", Describe<textmill_tokenizer_info>)
       .def("token_to_id", TokenToId, nb::arg().none())
       .def("id_to_token", IdToToken)
-      .def("decode", Decode);
+      .def("decode", Decode, nb::arg().none(), nb::arg());
   module.def("load_tokenizer", BuildTokenizer<textmill_tokenizer_load>);
   module.def("tokenizer_from_bytes", BuildTokenizer<textmill_tokenizer_from_bytes>);
   nb::class_<Decoder>(module, "Decoder")
       .def_static("create", BuildOnTokenizer<Decoder, textmill_decoder_create>)
-      .def("push", Push)
+      .def("push", Push, nb::arg().none())
       .def("finish", Finish);
 }
 

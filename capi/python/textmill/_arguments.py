@@ -38,8 +38,11 @@ def refusal(name: str, wanted: str, given: object) -> Error:
 
 def is_from(library: str, value: object, *types: str) -> bool:
     """Whether `value` has one of a library's types, without importing the library."""
-    module = sys.modules.get(library)
-    return module is not None and isinstance(value, tuple(getattr(module, name) for name in types))
+    if (module := sys.modules.get(library)) is not None:
+        for name in types:
+            if isinstance(value, getattr(module, name)):
+                return True
+    return False
 
 
 def _plain(value: object) -> object:

@@ -13,6 +13,8 @@ from textmill.options import CleanOptions, Preset
 
 def column_like(given: Any, cleaned: Batch) -> Any:
     """The text of a batch in the kind of container that `given` is."""
+    if isinstance(given, list):
+        return cleaned["text"]
     text = cleaned.arrow()
     if is_from("pyarrow", given, "Array"):
         return sys.modules["pyarrow"].array(text)

@@ -3,10 +3,9 @@
 import functools
 import itertools
 import json
-import operator
 import os
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Self, TypeAlias, TypeVar, Unpack
+from collections.abc import Iterable, Mapping
+from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,7 +28,6 @@ from textmill._hub import fetch_tokenizer
 from textmill.options import ChunkOptions, DecodeOptions, EncodeOptions, TokenizerOptions
 
 Rows: TypeAlias = Texts | Iterable[Iterable[str]]
-_Built = TypeVar("_Built")
 
 
 def _load(function: str, source: bytes, options: bytes) -> _core.Tokenizer:
@@ -79,14 +77,16 @@ def _row_arguments(
 
 
 def _build_encoder(
-    tokenizer: _core.Tokenizer, cleaner: Cleaner | None, /, **options: object
+    tokenizer: _core.Tokenizer, cleaner: Cleaner | None, options: Mapping[str, object]
 ) -> _core.Encoder:
     encoder = _core.Encoder.create(tokenizer, to_json(options))
     cleaning = cleaner_handle(cleaner)
     return encoder if cleaning is None else encoder.with_cleaner(cleaning)
 
 
-def _build_chunker(tokenizer: _core.Tokenizer, _: None, /, **options: object) -> _core.Chunker:
+def _build_chunker(
+    tokenizer: _core.Tokenizer, _: None, options: Mapping[str, object]
+) -> _core.Chunker:
     return _core.Chunker.create(tokenizer, to_json({"offset_unit": "characters", **options}))
 
 
@@ -98,7 +98,7 @@ class Decoder:
 
     def push(self, ids: ArrayLike) -> str:
         """The text that one or more ids add. Bytes wait until their character is whole."""
-        return self._handle.push(to_vector(ids, np.int32, "ids"))
+        return self._handle.push(ids)
 
     def finish(self) -> str:
         """What was still held back, as U+FFFD. The decoder then starts anew."""
@@ -122,8 +122,11 @@ class Tokenizer:
         if not isinstance(handle, _core.Tokenizer):
             raise TypeError("use Tokenizer.load(), from_bytes() or from_pretrained()")
         self._handle = handle
-        self._encode_plainly = _build_encoder(handle, None).encode
-        self._cache: Callable[..., Any] = functools.lru_cache(64, typed=True)(operator.call)
+        self._encode_plainly = _build_encoder(handle, None, {}).encode
+        # What was built for a cleaner and options, so that a repeated call parses nothing.
+        self._encoders = _core.OptionCache(functools.partial(_build_encoder, handle))
+        self._chunkers = _core.OptionCache(functools.partial(_build_chunker, handle))
+        self._json = _core.OptionCache(lambda _, options: to_json(options))
         info = json.loads(handle.info())
         self.vocab_size: int = info["vocab_size"]
         self.pad_id: int | None = info["pad_id"]
@@ -193,7 +196,7 @@ class Tokenizer:
     ) -> list[int]:
         """The ids of one text, never padded."""
         if options or cleaner is not None:
-            return self._cached(_build_encoder, cleaner, options).encode(text)
+            return self._encoders.get(cleaner, options).encode(text)
         return self._encode_plainly(text)
 
     def encode_batch(
@@ -218,7 +221,7 @@ class Tokenizer:
                 rows count from 0.
         """
         rows = _row_arguments(texts, pairs, is_split_into_words, row_numbers, epoch)
-        return Batch(*self._cached(_build_encoder, cleaner, options).encode_batch(*rows))
+        return Batch(*self._encoders.get(cleaner, options).encode_batch(*rows))
 
     def count_tokens(
         self,
@@ -233,7 +236,7 @@ class Tokenizer:
     ) -> NDArray[np.int64]:
         """How many tokens `encode_batch` finds in each row before it cuts any."""
         rows = _row_arguments(texts, pairs, is_split_into_words, row_numbers, epoch)
-        return Batch(*self._cached(_build_encoder, cleaner, options).count_tokens(*rows))["lengths"]
+        return Batch(*self._encoders.get(cleaner, options).count_tokens(*rows))["lengths"]
 
     def chunk(self, text: str, **options: Unpack[ChunkOptions]) -> list[str]:
         """Cuts a document into parts that each fit `max_length` tokens when encoded again."""
@@ -247,25 +250,15 @@ class Tokenizer:
         Its fields are "text", "ranges" (its start and end in its document), "source_rows" (the
         document) and "lengths" (its tokens).
         """
-        return Batch(*self._cached(_build_chunker, None, options).chunk_batch(texts))
+        return Batch(*self._chunkers.get(None, options).chunk_batch(texts))
 
     def decode(self, ids: ArrayLike, **options: Unpack[DecodeOptions]) -> str:
         """The text of one row of ids."""
-        return self._handle.decode(to_vector(ids, np.int32, "ids"), to_json(options))
+        return self._handle.decode(ids, self._json.get(None, options) if options else b"")
 
     def decoder(self, **options: Unpack[DecodeOptions]) -> Decoder:
         """A decoder for ids that come one at a time, as a model generates them."""
         return Decoder(_core.Decoder.create(self._handle, to_json(options)))
-
-    def _cached(
-        self, build: Callable[..., _Built], cleaner: Cleaner | None, options: Mapping[str, object]
-    ) -> _Built:
-        """What `build` makes of these options, so that a repeated call parses nothing."""
-        try:
-            built: _Built = self._cache(build, self._handle, cleaner, **options)
-        except TypeError:  # A value that cannot be hashed.
-            return build(self._handle, cleaner, **options)
-        return built
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_bytes, (self.to_bytes(),)

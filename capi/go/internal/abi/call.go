@@ -3,6 +3,8 @@
 package abi
 
 // #cgo pkg-config: textmill
+// #cgo noescape textmill_string_free
+// #cgo nocallback textmill_string_free
 // #include <textmill/textmill.h>
 import "C"
 
@@ -10,6 +12,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"sync"
 	"unsafe"
 )
@@ -78,7 +81,7 @@ func (c Call) Do(function func(Arguments) uint32) error {
 	}
 
 	var arguments Arguments
-	if c.Options != nil {
+	if c.Options != nil && !reflect.ValueOf(c.Options).IsZero() {
 		options, err := json.Marshal(c.Options)
 		if err != nil {
 			return &Error{C.TEXTMILL_INVALID_ARGUMENT, "options: " + err.Error()}
