@@ -71,7 +71,7 @@ def run_cpp(settings: Settings, cores: int) -> Figures:
 
 
 def run_command(case: Case, settings: Settings) -> Figures:
-    """The time to start and load the tokenizer is that of a second run, on no input."""
+    """The time to start and load any tokenizer is that of another run, on no input."""
 
     def seconds_of(arguments: Sequence[str]) -> float:
         command = [str(BUILD / "bin/textmill"), *(settings.get(word, word) for word in arguments)]
@@ -79,9 +79,10 @@ def run_command(case: Case, settings: Settings) -> Figures:
         run(command, {}, case.cores, subprocess.DEVNULL)
         return time.perf_counter() - start
 
-    idle = ["encode", "--tokenizer", "TOKENIZER"] if settings.get("TOKENIZER") else ["clean"]
-    loading = min(seconds_of([*idle, os.devnull]) for _ in range(2))
-    return {"load_seconds": loading, "seconds": seconds_of(case.command) - loading}
+    loads = "TOKENIZER" in settings
+    idle = ["encode", "--tokenizer", "TOKENIZER"] if loads else ["clean"]
+    start = min(seconds_of([*idle, os.devnull]) for _ in range(2))
+    return {"load_seconds": start if loads else 0, "seconds": seconds_of(case.command) - start}
 
 
 @functools.cache

@@ -11,9 +11,9 @@ function(textmill_add_extension name library)
 endfunction()
 
 textmill_add_extension(_core textmill::c
-  src/ids.cc src/option_cache.cc
   src/batch.cc src/charlm.cc src/cleaner.cc src/core_module.cc src/dataset.cc src/diacritics.cc
-  src/encoder.cc src/numpy_array.cc src/profile.cc src/texts.cc src/tokenizer.cc src/utf8.cc)
+  src/encoder.cc src/ids.cc src/numpy_array.cc src/option_cache.cc src/profile.cc src/texts.cc
+  src/tokenizer.cc src/utf8.cc)
 target_sources(_core PRIVATE src/pyarrow_files.cc ${PROJECT_SOURCE_DIR}/src/arrow/parquet_folder.cc)
 target_sources(_core PRIVATE src/evaluate.cc)
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})

@@ -32,10 +32,7 @@ char* WriteNumber(T value, char* out) {
     if (!std::isfinite(value)) return std::copy_n("null", 4, out);
     return std::to_chars(out, out + kLongestNumber, value).ptr;
   } else {
-    // Masks and padding are runs of one digit.
-    if (static_cast<uint64_t>(value) >= 2) return WriteInteger(value, out);
-    *out = static_cast<char>('0' + value);
-    return out + 1;
+    return WriteInteger(value, out);
   }
 }
 
@@ -144,7 +141,7 @@ void AppendJsonLines(const Batch& batch, size_t begin, size_t end, std::string& 
   const std::vector<const Field*> fields = ShownFields(batch);
   Strings keys;
   for (const Field* field : fields)
-    keys.push_back((keys.empty() ? "" : ",") + KeyJson(field->name));
+    keys.push_back(Concat(keys.empty() ? "" : ",", KeyJson(field->name)));
   Buffer<char> json;
   for (size_t row = begin; row < end; ++row, json.clear()) {
     json.push_back('{');

@@ -14,26 +14,29 @@ namespace textmill::cli {
 static_assert(std::endian::native == std::endian::little);
 
 inline constexpr size_t kLongestInteger = sizeof("-9223372036854775808") - 1;
-inline constexpr uint64_t kEachByte = 0x0101010101010101;
 
-// The four digits of each number, one to a byte, the first lowest.
-extern const std::array<uint32_t, 10'000> kFourDigits;
-
-// As std::to_chars(). `out` must have room for kLongestInteger bytes.
+// As std::to_chars(). `out` must have room for kLongestInteger bytes. For the one thread that
+// prints.
 inline char* WriteInteger(int64_t number, char* out) {
-  if (number < 0 || number >= 100'000'000) [[unlikely]] {
+  constexpr int64_t kLeast = -128;
+  constexpr int64_t kEnd = 1 << 18;
+  // The text of each number that was written before, with its length in the last byte.
+  static std::array<char, 8> known[kEnd - kLeast];
+  if (number < kLeast || number >= kEnd)
     return std::to_chars(out, out + kLongestInteger, number).ptr;
+  std::array<char, 8>& text = known[number - kLeast];
+  if (text.back() == 0) [[unlikely]] {
+    text.back() =
+        static_cast<char>(std::to_chars(text.data(), &text.back(), number).ptr - text.data());
   }
-  const auto small = static_cast<uint32_t>(number);
-  const uint64_t digits = kFourDigits[small / 10'000] | uint64_t{kFourDigits[small % 10'000]} << 32;
-  const unsigned leading_zeros = static_cast<unsigned>(std::countr_zero(digits | 1ULL << 56)) / 8;
-  const uint64_t text = (digits | '0' * kEachByte) >> 8 * leading_zeros;
-  std::memcpy(out, &text, sizeof(text));
-  return out + sizeof(text) - leading_zeros;
+  char* const end = out + text.back();
+  std::memcpy(out, text.data(), text.size());
+  return end;
 }
 
 // As std::from_chars().
 inline std::from_chars_result ReadInteger(const char* at, const char* end, int32_t& number) {
+  constexpr uint64_t kEachByte = 0x0101010101010101;
   uint64_t digits = 0;
   if (end - at < static_cast<ptrdiff_t>(sizeof(digits))) return std::from_chars(at, end, number);
   std::memcpy(&digits, at, sizeof(digits));

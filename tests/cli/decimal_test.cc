@@ -13,7 +13,9 @@ TEST(DecimalTest, WritesAsTheStandardLibraryDoes) {
     char text[kLongestInteger];
     ASSERT_EQ(std::string(text, WriteInteger(number, text)), std::to_string(number));
   };
-  for (int64_t number = -20; number < 120'000; ++number) check(number);
+  for (int again = 0; again < 2; ++again) {
+    for (int64_t number = -200; number < 270'000; ++number) check(number);
+  }
   for (int64_t power = 10; power < INT64_MAX / 10; power *= 10) {
     for (const int64_t number : {power - 1, power, power + 1}) check(number);
   }

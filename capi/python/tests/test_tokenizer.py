@@ -104,7 +104,8 @@ def test_offsets_through_a_cleaner_point_into_the_raw_text(tok, reference):
 
 def test_decoding(tok, reference, texts):
     ids = reference.encode(texts[0]).ids
-    for given in (ids, np.array(ids, np.uint16), np.repeat(ids, 2)[::2]):
+    arrays = [np.array(ids, dtype) for dtype in ("int32", "int64", "uint16", ">i4")]
+    for given in (ids, tuple(ids), list(arrays[0]), *arrays, np.repeat(ids, 2)[::2]):
         assert tok.decode(given) == reference.decode(ids)
     assert tok.decode(ids, skip_special_tokens=False) == reference.decode(ids, False)
     assert tok.decode([]) == ""
