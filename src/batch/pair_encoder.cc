@@ -44,6 +44,10 @@ class PairTokenizer {
   absl::Status EncodeConcatenated(const Separator& separator) {
     Buffer<char> bytes;
     Buffer<int64_t> splits;
+    size_t size = rows() * separator.text.size();
+    for (size_t row = 0; row < rows(); ++row)
+      size += input_.texts[row].size() + (*input_.pairs)[row].size();
+    bytes.reserve(size);
     splits.push_back(0);
     for (size_t row = 0; row < rows(); ++row) {
       bytes.append(input_.texts[row]);
@@ -87,7 +91,9 @@ class PairTokenizer {
 
   // What is before and after an `id` that has `earlier` others before it.
   static Texts Around(const TokenRun& tokens, int32_t id, size_t earlier) {
+    constexpr size_t kStep = 16;
     size_t at = 0;
+    while (at + kStep < tokens.size && Count(tokens.Slice(at, kStep), id) == 0) at += kStep;
     while (tokens.ids[at] != id || earlier-- != 0) ++at;
     return {tokens.Slice(0, at), tokens.Slice(at + 1, tokens.size - at - 1)};
   }

@@ -7,12 +7,6 @@
 namespace textmill {
 namespace {
 
-int64_t TotalLength(std::span<const RowRange> ranges) {
-  int64_t total = 0;
-  for (const RowRange& range : ranges) total += range.end - range.begin;
-  return total;
-}
-
 absl::Status AppendElements(const StoredArray& array, std::span<const RowRange> ranges,
                             Buffer<char>& out) {
   const size_t before = out.size();

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -15,6 +16,7 @@ namespace textmill {
 namespace {
 
 constexpr size_t kLargestDoubled = size_t{1} << 20;
+constexpr int64_t kStretchElements = int64_t{1} << 15;
 
 // Only this user can read it, and it goes when it is closed.
 absl::StatusOr<File> CreateNamelessFile(const std::string& folder) {
@@ -38,6 +40,12 @@ void CopyRanges(const char* elements, size_t width, std::span<const RowRange> ra
 }
 
 }  // namespace
+
+int64_t TotalLength(std::span<const RowRange> ranges) {
+  int64_t total = 0;
+  for (const RowRange& range : ranges) total += range.end - range.begin;
+  return total;
+}
 
 std::string TemporaryFolder() {
   const char* folder = std::getenv("TMPDIR");
@@ -67,7 +75,47 @@ StoredArray StoredArray::Temporary(DType dtype, size_t memory_bytes, std::string
 }
 
 absl::Status StoredArray::Read(std::span<const RowRange> ranges, void* out) const {
-  const size_t width = SizeOf(dtype_);
+  if (!narrow_) return ReadStored(ranges, out);
+  Buffer<uint16_t> stored(TotalLength(ranges));
+  TEXTMILL_RETURN_IF_ERROR(ReadStored(ranges, stored.data()));
+  std::ranges::copy(stored, static_cast<int32_t*>(out));
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::Write(int64_t first, const void* elements, int64_t count) {
+  if (!narrow_) return WriteStored(first, elements, count);
+  Buffer<uint16_t> stored(std::min(count, kStretchElements));
+  for (int64_t done = 0; done < count; done += kStretchElements) {
+    const uint32_t* const values = static_cast<const uint32_t*>(elements) + done;
+    const int64_t size = std::min(count - done, kStretchElements);
+    uint32_t all_bits = 0;
+    for (uint16_t* out = stored.data(); const uint32_t value : std::span(values, size)) {
+      *out++ = static_cast<uint16_t>(value);
+      all_bits |= value;
+    }
+    if (all_bits > UINT16_MAX) {
+      TEXTMILL_RETURN_IF_ERROR(Widen());
+      return WriteStored(first + done, values, count - done);
+    }
+    TEXTMILL_RETURN_IF_ERROR(WriteStored(first + done, stored.data(), size));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::Widen() {
+  StoredArray wide = Temporary(dtype_, most_memory_, folder_);
+  Buffer<int32_t> values(kStretchElements);
+  for (int64_t first = 0; first < size_; first += kStretchElements) {
+    const int64_t end = std::min(size_, first + kStretchElements);
+    TEXTMILL_RETURN_IF_ERROR(Read({first, end}, values.data()));
+    TEXTMILL_RETURN_IF_ERROR(wide.WriteStored(first, values.data(), end - first));
+  }
+  *this = std::move(wide);
+  return absl::OkStatus();
+}
+
+absl::Status StoredArray::ReadStored(std::span<const RowRange> ranges, void* out) const {
+  const size_t width = this->width();
   char* cursor = static_cast<char*>(out);
   if (!file_) {
     CopyRanges(viewed_ ? static_cast<const char*>(viewed_.get()) : memory_.data(), width, ranges,
@@ -84,9 +132,9 @@ absl::Status StoredArray::Read(std::span<const RowRange> ranges, void* out) cons
   return absl::OkStatus();
 }
 
-absl::Status StoredArray::Write(int64_t first, const void* elements, int64_t count) {
+absl::Status StoredArray::WriteStored(int64_t first, const void* elements, int64_t count) {
   if (count == 0) return absl::OkStatus();
-  const size_t width = SizeOf(dtype_);
+  const size_t width = this->width();
   const bool grows = first + count > size_;
   if (!file_ && (first + count) * width > most_memory_) {
     TEXTMILL_RETURN_IF_ERROR(MoveToTemporaryFile());
@@ -106,7 +154,8 @@ absl::Status StoredArray::Write(int64_t first, const void* elements, int64_t cou
 
 absl::Status StoredArray::Load() {
   Buffer<char> loaded(bytes());
-  TEXTMILL_RETURN_IF_ERROR(Read({0, size_}, loaded.data()));
+  const RowRange all{0, size_};
+  TEXTMILL_RETURN_IF_ERROR(ReadStored({&all, 1}, loaded.data()));
   memory_ = std::move(loaded);
   file_.reset();
   return absl::OkStatus();

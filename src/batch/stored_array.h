@@ -18,6 +18,8 @@
 
 namespace textmill {
 
+int64_t TotalLength(std::span<const RowRange> ranges);
+
 // $TMPDIR, or /tmp.
 std::string TemporaryFolder();
 
@@ -33,9 +35,13 @@ class StoredArray {
   // Empty. Past `memory_bytes` it moves to a file with no name in `folder`.
   static StoredArray Temporary(DType dtype, size_t memory_bytes, std::string folder);
 
+  // Makes an empty Temporary() of int32 store its elements in 16 bits for as long as they fit.
+  // Then only one thread may write at a time.
+  void Narrow() { narrow_ = true; }
+
   DType dtype() const { return dtype_; }
   int64_t size() const { return size_; }
-  int64_t bytes() const { return size_ * static_cast<int64_t>(SizeOf(dtype_)); }
+  int64_t bytes() const { return size_ * static_cast<int64_t>(width()); }
   // For an array that was made InFile().
   const File& file() const { return *file_; }
 
@@ -62,9 +68,15 @@ class StoredArray {
 
  private:
   explicit StoredArray(DType dtype) : dtype_(dtype) {}
+  size_t width() const { return narrow_ ? sizeof(uint16_t) : SizeOf(dtype_); }
+  // These take elements as they are stored.
+  absl::Status ReadStored(std::span<const RowRange> ranges, void* out) const;
+  absl::Status WriteStored(int64_t first, const void* elements, int64_t count);
+  absl::Status Widen();
   absl::Status MoveToTemporaryFile();
 
   DType dtype_;
+  bool narrow_ = false;
   int64_t size_ = 0;
   std::optional<File> file_;
   int64_t start_ = 0;

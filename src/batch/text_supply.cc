@@ -138,6 +138,9 @@ absl::Status TextSupplier::OpenDataset(const Dataset& dataset, const Tokenizer& 
 
   TEXTMILL_ASSIGN_OR_RETURN(
       task_->store, RowStore::Temporary(task_->layout, kLargestArrayInMemory, TemporaryFolder()));
+  for (auto& [name, array] : task_->store->arrays()) {
+    if (array.dtype() == DType::kInt32) array.Narrow();  // Most vocabularies fit in 16 bits.
+  }
   TEXTMILL_ASSIGN_OR_RETURN(
       IngestResult read, Ingest(
                              dataset, options_.rows, rule_, *task_->encoder, monitor, *task_->store,

@@ -139,6 +139,26 @@ TEST_F(PreparedFolderTest, KeepsAnyColumnsFileInsideTheFolder) {
   EXPECT_THAT(All<double>(Load(AtPath(dir_.path())), "../w"), ElementsAre(1));
 }
 
+TEST(StoredArrayTest, ANarrowArrayWidensWhenAnElementDoesNotFit) {
+  const TempDir dir;
+  for (const size_t memory_bytes : {0, 150'000, 1 << 20}) {
+    for (const int32_t misfit : {65'536, -1}) {
+      StoredArray array = StoredArray::Temporary(DType::kInt32, memory_bytes, dir.path());
+      array.Narrow();
+      std::vector<int32_t> values(140'000);
+      for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<int32_t>(i % 65'536);
+      values[120'000] = misfit;
+      for (const int64_t first : {0, 70'000}) {
+        Must(array.Write(first, &values[first], 70'000));
+        EXPECT_EQ(array.bytes(), array.size() * (first == 0 ? 2 : 4));
+        std::vector<int32_t> read(array.size());
+        Must(array.Read({0, array.size()}, read.data()));
+        EXPECT_TRUE(std::ranges::equal(read, std::span(values).first(first + 70'000)));
+      }
+    }
+  }
+}
+
 TEST(StoredArrayTest, MovesToANamelessFileWhenItOutgrowsMemory) {
   const TempDir dir;
   StoredArray array = StoredArray::Temporary(DType::kInt64, 24, dir.path());
