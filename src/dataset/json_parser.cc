@@ -45,12 +45,16 @@ char EscapedByte(char letter) {
   return found == kLetters.end() ? '\0' : kBytes[found - kLetters.begin()];
 }
 
-JsonNode LeafNode(std::string_view key, std::string_view text, JsonNode::Kind kind) {
-  return {.key_data = key.data(),
-          .text_data = text.data(),
-          .key_size = static_cast<uint32_t>(key.size()),
-          .text_size = static_cast<uint32_t>(text.size()),
-          .kind = kind};
+// Member by member: copying a node that was just put together would stall on its narrow stores.
+inline void SetNode(JsonNode& node, std::string_view key, std::string_view text,
+                    JsonNode::Kind kind, size_t descendants = 0, uint32_t children = 0) {
+  node.key_data = key.data();
+  node.text_data = text.data();
+  node.key_size = static_cast<uint32_t>(key.size());
+  node.text_size = static_cast<uint32_t>(text.size());
+  node.descendants = static_cast<uint32_t>(descendants);
+  node.kind = kind;
+  node.child_count = children;
 }
 
 }  // namespace
@@ -164,7 +168,8 @@ inline const char* JsonParser::ParseBareValue(const char* at, JsonNode::Kind& ki
   const char* const end = *at == '"' ? ParseString(at, text) : ParseBareValue(at, kind);
   if (end == nullptr) return nullptr;
   if (kind != JsonNode::kString) text = {at, kind == JsonNode::kNull ? at : end};
-  nodes_->push_back(LeafNode(key, text, kind));
+  nodes_->resize(nodes_->size() + 1);
+  SetNode(nodes_->back(), key, text, kind);
   return end;
 }
 
@@ -193,10 +198,8 @@ const char* JsonParser::ParseContainer(const char* at, std::string_view key, int
     if (*at == closing) break;
     if (*at != ',') return Fail(at, object ? "a comma or }" : "a comma or ]");
   }
-  JsonNode node = LeafNode(key, {begin, at + 1}, object ? JsonNode::kObject : JsonNode::kList);
-  node.descendants = static_cast<uint32_t>(nodes_->size() - index - 1);
-  node.child_count = children;
-  (*nodes_)[index] = node;
+  SetNode((*nodes_)[index], key, {begin, at + 1}, object ? JsonNode::kObject : JsonNode::kList,
+          nodes_->size() - index - 1, children);
   return at + 1;
 }
 

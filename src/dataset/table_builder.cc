@@ -19,17 +19,18 @@ namespace {
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 // Also takes truth values, and what R, spreadsheets and databases write for a missing number.
-std::optional<double> NumberOrWord(std::string_view text) {
-  if (const std::optional<double> number = ParseFloat64(text)) return number;
+bool ReadNumberOrWord(std::string_view text, double& number) {
+  if (ReadFloat64(text, number)) return true;
   constexpr std::pair<const char*, double> kWords[] = {
       {"", kMissing},     {"NA", kMissing},   {"N/A", kMissing},
       {"#N/A", kMissing}, {"<NA>", kMissing}, {"NULL", kMissing},
       {"None", kMissing}, {"true", 1},        {"false", 0}};
   const absl::string_view trimmed = absl::StripAsciiWhitespace({text.data(), text.size()});
-  for (const auto& [word, number] : kWords) {
-    if (absl::EqualsIgnoreCase(trimmed, word)) return number;
+  for (const auto& [word, meaning] : kWords) {
+    number = meaning;
+    if (absl::EqualsIgnoreCase(trimmed, word)) return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 // Below 2^53, where a double stands for just one whole number.
@@ -117,26 +118,26 @@ bool TableBuilder::AppendNumber(PendingColumn& column) {
   }
   const std::string_view text = WithDecimalPoint(cells_[i].text);
   const bool wants_integer = column.request->type == ColumnType::kInt64;
-  std::optional<int64_t> integer = wants_integer ? ParseInt64(text) : std::nullopt;
-  if (!integer) {
-    const std::optional<double> number = NumberOrWord(text);
-    if (!number) {
+  int64_t integer = 0;
+  if (!wants_integer || !ReadInt64(text, integer)) {
+    double number = 0;
+    if (!ReadNumberOrWord(text, number)) {
       const bool comma = cells_[i].kind == Cell::kScalar && !decimal_comma_ &&
                          text.find(',') != std::string_view::npos;
       return Refuse(i, Concat("holds ", Quote(text), ", which is not a number",
                               comma ? "; if that is a decimal comma, set decimal_comma" : ""));
     }
     if (!wants_integer) {
-      column.data.floats.push_back(*number);
+      column.data.floats.push_back(number);
       return true;
     }
-    if (std::isnan(*number)) return Refuse(i, "has no value, but needs a whole number");
-    if (!IsExactInteger(*number)) {
+    if (std::isnan(number)) return Refuse(i, "has no value, but needs a whole number");
+    if (!IsExactInteger(number)) {
       return Refuse(i, Concat("holds ", Quote(text), ", which is not a 64-bit whole number"));
     }
-    integer = static_cast<int64_t>(*number);
+    integer = static_cast<int64_t>(number);
   }
-  column.data.integers.push_back(*integer);
+  column.data.integers.push_back(integer);
   return true;
 }
 
