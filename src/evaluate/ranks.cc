@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "textmill/buffer.h"
@@ -26,54 +27,73 @@ uint64_t RankKey(double value) {
   return static_cast<uint64_t>(bits ^ (bits >> 63)) ^ (bits < 0 ? 0 : uint64_t{1} << 63);
 }
 
-// A radix sort from the top digit of the keys' range, which ranks each bucket where it ends up.
-// `before` items are smaller than all of these.
-void RankByKey(std::span<Ranked> items, std::span<Ranked> spare, size_t before,
-               std::span<double> ranks) {
-  if (items.size() <= kMostCompared) {
-    // Counting has no branch to mispredict.
-    for (const Ranked& item : items) {
-      size_t twice = 2 * before + 1;
-      for (const Ranked& other : items) {
-        twice += static_cast<size_t>(other.key < item.key) + (other.key <= item.key ? 1 : 0);
-      }
-      ranks[item.row] = static_cast<double>(twice) / 2;
-    }
-    return;
-  }
-  uint64_t least = items[0].key;
+// Puts `count` items into `out` by the top digit of their keys' range. Returns where each bucket
+// ends, or nothing if the keys are all equal.
+template <class ItemAt>
+std::vector<size_t> SortByTopDigit(size_t count, ItemAt item_at, Ranked* out) {
+  uint64_t least = item_at(0).key;
   uint64_t greatest = least;
-  for (const Ranked& item : items) {
-    least = std::min(least, item.key);
-    greatest = std::max(greatest, item.key);
+  for (size_t i = 0; i < count; ++i) {
+    least = std::min(least, item_at(i).key);
+    greatest = std::max(greatest, item_at(i).key);
   }
-  if (least == greatest) {
-    const double rank = static_cast<double>(2 * before + items.size() + 1) / 2;
-    for (const Ranked& item : items) ranks[item.row] = rank;
-    return;
-  }
-  const int bits = std::min(kMostDigitBits, static_cast<int>(std::bit_width(items.size())) - 1);
+  if (least == greatest) return {};
+  const int bits = std::min(kMostDigitBits, static_cast<int>(std::bit_width(count)) - 1);
   const int shift = std::max(0, static_cast<int>(std::bit_width(greatest - least)) - bits);
   std::vector<size_t> ends(((greatest - least) >> shift) + 1);
-  for (const Ranked& item : items) ++ends[(item.key - least) >> shift];
+  for (size_t i = 0; i < count; ++i) ++ends[(item_at(i).key - least) >> shift];
   std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), size_t{0});
-  for (const Ranked& item : items) spare[ends[(item.key - least) >> shift]++] = item;
+  for (size_t i = 0; i < count; ++i) {
+    const Ranked item = item_at(i);
+    out[ends[(item.key - least) >> shift]++] = item;
+  }
+  return ends;
+}
+
+// A radix sort that ranks each bucket where it ends up. `before` items are smaller than all of
+// these, and `spare` has room for any one bucket.
+void RankBuckets(Ranked* sorted, std::span<const size_t> ends, Ranked* spare, size_t before,
+                 std::span<double> ranks) {
   size_t begin = 0;
   for (const size_t end : ends) {
-    const size_t count = end - begin;
-    if (count > 0)
-      RankByKey(spare.subspan(begin, count), items.first(count), before + begin, ranks);
-    begin = end;
+    const std::span<Ranked> items(sorted + begin, end - begin);
+    const size_t smaller = before + std::exchange(begin, end);
+    if (items.size() <= kMostCompared) {
+      // Counting has no branch to mispredict.
+      for (const Ranked& item : items) {
+        size_t twice = 2 * smaller + 1;
+        for (const Ranked& other : items) {
+          twice += static_cast<size_t>(other.key < item.key) + (other.key <= item.key ? 1 : 0);
+        }
+        ranks[item.row] = static_cast<double>(twice) / 2;
+      }
+      continue;
+    }
+    const std::vector<size_t> inner =
+        SortByTopDigit(items.size(), [=](size_t i) { return items[i]; }, spare);
+    if (!inner.empty()) {
+      RankBuckets(spare, inner, items.data(), smaller, ranks);
+      continue;
+    }
+    const double rank = static_cast<double>(2 * smaller + items.size() + 1) / 2;
+    for (const Ranked& item : items) ranks[item.row] = rank;
   }
 }
 
 }  // namespace
 
 void ReplaceWithRanks(std::span<double> values) {
-  Buffer<Ranked> items(values.size());
-  Buffer<Ranked> spare(values.size());
-  for (size_t row = 0; row < values.size(); ++row) items[row] = {RankKey(values[row]), row};
-  RankByKey(items, spare, 0, values);
+  if (values.empty()) return;
+  Buffer<Ranked> sorted(values.size());
+  const std::vector<size_t> ends = SortByTopDigit(
+      values.size(), [=](size_t row) { return Ranked{RankKey(values[row]), row}; }, sorted.data());
+  if (ends.empty()) std::ranges::fill(values, static_cast<double>(values.size() + 1) / 2);
+  size_t largest = 0;
+  for (size_t begin = 0; const size_t end : ends) {
+    largest = std::max(largest, end - std::exchange(begin, end));
+  }
+  Buffer<Ranked> spare(largest);
+  RankBuckets(sorted.data(), ends, spare.data(), 0, values);
 }
 
 }  // namespace textmill::evaluate

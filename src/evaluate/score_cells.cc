@@ -1,7 +1,7 @@
 #include "evaluate/score_cells.h"
 
+#include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "batch/label_list.h"
@@ -37,9 +37,18 @@ absl::Status ScoreCells::Add(const Table& table, std::span<const Column> columns
   return absl::OkStatus();
 }
 
+void ScoreCells::Expect(double factor) {
+  constexpr double kMostGuessed = 1 << 23;
+  const auto room = [=](size_t size) {
+    return static_cast<size_t>(std::min(static_cast<double>(size) * factor, kMostGuessed));
+  };
+  ids_.reserve(room(ids_.size()));
+  numbers_.reserve(room(numbers_.size()));
+}
+
 absl::Status ScoreCells::AddCell(std::string_view cell, bool first) {
   if (classes_ == nullptr && !lists_) {
-    if (const std::optional<double> number = ParseFloat64(cell)) return AddNumber(*number);
+    if (double number = 0; ReadFloat64(cell, number)) return AddNumber(number);
   }
   cell = WithoutOuterSpace(cell);
   if (cell.empty()) return InvalidArgument("the ", what_, " is empty");
@@ -69,8 +78,7 @@ absl::Status ScoreCells::AddCell(std::string_view cell, bool first) {
 }
 
 absl::Status ScoreCells::AddNumber(std::string_view text) {
-  const std::optional<double> number = ParseFloat64(text);
-  if (number) return AddNumber(*number);
+  if (double number = 0; ReadFloat64(text, number)) return AddNumber(number);
   return InvalidArgument("the ", what_, " holds ", Quote(text), ", which is not a number");
 }
 

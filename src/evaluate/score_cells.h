@@ -27,6 +27,9 @@ class ScoreCells {
   // `columns` are those of `table` that hold one row's cells.
   absl::Status Add(const Table& table, std::span<const Column> columns);
 
+  // Makes room for `factor` times the rows so far, which spares the copies and pages of growing.
+  void Expect(double factor);
+
   // Replaces each class id with new_ids[id].
   void Renumber(std::span<const int64_t> new_ids);
 

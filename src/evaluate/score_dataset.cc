@@ -64,7 +64,14 @@ absl::Status ReadCells(const Dataset& dataset, const ScoreOptions& options, bool
     if (predictions != nullptr) {
       TEXTMILL_RETURN_IF_ERROR(predictions->Add(*table, columns.subspan(first_prediction)));
     }
-    if (monitor && !monitor(reader->progress())) return Interrupted();
+    const Progress progress = reader->progress();
+    for (ScoreCells* cells : {labels, predictions}) {
+      if (cells == nullptr || progress.bytes <= 0 || progress.total_bytes < progress.bytes)
+        continue;
+      cells->Expect(static_cast<double>(progress.total_bytes) /
+                    static_cast<double>(progress.bytes));
+    }
+    if (monitor && !monitor(progress)) return Interrupted();
   }
 }
 
