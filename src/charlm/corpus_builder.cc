@@ -72,20 +72,20 @@ void CorpusBuilder::ExpectTokens(size_t count) {
   text_->lines.reserve(count);
 }
 
-absl::Status CorpusBuilder::AddTags(std::span<const std::string_view> tags) {
+absl::Status CorpusBuilder::PrepareUnusualToken(size_t tags) {
   std::vector<Buffer<uint32_t>>& layers = corpus_->layers;
-  if (tags.size() != layers.size()) [[unlikely]] {
+  if (tags != layers.size()) {
     if (tokens_ != 0) {
-      return InvalidArgument("the token has ", tags.size(), " layers of tags, but the first has ",
+      return InvalidArgument("the token has ", tags, " layers of tags, but the first has ",
                              layers.size());
     }
-    if (std::cmp_greater(tags.size(), kMostLayers)) {
+    if (std::cmp_greater(tags, kMostLayers)) {
       return InvalidArgument("the token has more layers of tags than the limit of ", kMostLayers);
     }
-    layers.resize(tags.size());
+    layers.resize(tags);
     for (Buffer<uint32_t>& layer : layers) layer.reserve(text_->word_of.capacity());
   }
-  if (tokens_ == Corpus::kMostTokens) [[unlikely]] {
+  if (tokens_ == Corpus::kMostTokens) {
     return InvalidArgument("the corpus has more tokens than the limit of ", Corpus::kMostTokens);
   }
   if (std::exchange(document_begins_, false)) {
@@ -93,8 +93,18 @@ absl::Status CorpusBuilder::AddTags(std::span<const std::string_view> tags) {
     std::vector<int64_t>& starts = text_->document_starts;
     if (starts.empty() || starts.back() != sentence) starts.push_back(sentence);
   }
+  return absl::OkStatus();
+}
+
+[[gnu::always_inline]] inline absl::Status CorpusBuilder::AddTags(
+    std::span<const std::string_view> tags) {
+  Corpus::Impl& corpus = *corpus_;
+  if (tags.size() != corpus.layers.size() || tokens_ == Corpus::kMostTokens || document_begins_)
+      [[unlikely]] {
+    TEXTMILL_RETURN_IF_ERROR(PrepareUnusualToken(tags.size()));
+  }
   for (size_t layer = 0; layer < tags.size(); ++layer) {
-    layers[layer].push_back(corpus_->AddTag(WithoutOuterSpace(tags[layer])));
+    corpus.layers[layer].push_back(corpus.AddTag(WithoutOuterSpace(tags[layer])));
   }
   ++tokens_;
   return absl::OkStatus();
@@ -147,10 +157,11 @@ absl::StatusOr<Corpus> Corpus::FromSentences(const SentenceInput& input) {
   const std::span<const int64_t> splits = input.sentence_splits;
   CorpusBuilder builder;
   std::vector<std::string_view> tags(splits.back() == 0 ? 0 : input.tags.size() / splits.back());
+  builder.ExpectTokens(splits.back());
+  const StringTable& names = builder.corpus().tag_names;
+  const StringTable& words = builder.sentences().words;
   // Only a text that the tables did not have yet needs a check.
   const auto add = [&](size_t token) -> absl::Status {
-    const StringTable& names = builder.corpus().tag_names;
-    const StringTable& words = builder.sentences().words;
     const uint32_t known_tags = names.size();
     const uint32_t known_words = words.size();
     for (size_t at = 0; at < tags.size(); ++at) tags[at] = input.tags[token * tags.size() + at];

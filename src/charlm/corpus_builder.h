@@ -43,6 +43,9 @@ class CorpusBuilder {
   Corpus Finish(bool tagged);
 
  private:
+  // For a token with so many tags that begins a document, sets the layers or is refused.
+  absl::Status PrepareUnusualToken(size_t tags);
+
   std::shared_ptr<Sentences> text_ = std::make_shared<Sentences>();
   std::shared_ptr<Corpus::Impl> corpus_ = std::make_shared<Corpus::Impl>();
   uint32_t tokens_ = 0;

@@ -13,6 +13,22 @@ int32_t IdOrUnknown(const WordTable& table, std::optional<int32_t> id, bool stan
   return *table.units.Find(kReservedUnits[kUnknownId]);
 }
 
+// Lower-cases the characters outside ASCII in a copy of `text`. False if one is irregular.
+bool LowercaseWideInPlace(std::string_view text, char* copy) {
+  for (const char* at = text.begin(); at != text.end();) {
+    if (static_cast<uint8_t>(*at) < 0x80) {
+      ++at;
+      continue;
+    }
+    char* const out = copy + (at - text.begin());
+    const char32_t c = DecodeUtf8(at);
+    const uint16_t flags = clean::kCharFlags[c];
+    if ((flags & clean::kIrregularLowercase) != 0) return false;
+    if ((flags & clean::kHasLowercase) != 0) EncodeUtf8(c + clean::kCharLowercaseStep[c], out);
+  }
+  return true;
+}
+
 }  // namespace
 
 uint32_t UnitTable::Hold(std::string_view unit) {
@@ -49,7 +65,8 @@ std::string_view Lowercase(std::string_view text, std::string& scratch) {
     all_bits |= byte;
     *out++ = static_cast<char>(byte | (static_cast<uint8_t>(byte - 'A') < 26) << 5);
   }
-  if (all_bits < 0x80) return {scratch.data(), text.size()};
+  const std::string_view lowered(scratch.data(), text.size());
+  if (all_bits < 0x80 || LowercaseWideInPlace(text, scratch.data())) return lowered;
   scratch.clear();
   for (size_t at = 0; at < text.size();) {
     const clean::Char c = clean::CharAt(text, at);

@@ -56,7 +56,10 @@ def _flatten(lists: Iterable[Any], name: str) -> tuple[list[Any], list[int]]:
         raise Error(f"{name} must be lists") from None
     if {str, bytes} & set(map(type, rows)):
         raise Error(f"{name} must be lists, not strings")
-    return list(chain.from_iterable(rows)), lengths
+    flat: list[Any] = []
+    for row in rows:
+        flat.extend(row)
+    return flat, lengths
 
 
 def _flatten_tags(tags: Tags) -> tuple[list[str], list[int]]:
