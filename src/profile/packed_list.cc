@@ -1,15 +1,43 @@
 #include "profile/packed_list.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <bit>
 #include <cstring>
 
 namespace textmill::tally {
+namespace {
 
-// Each word is stored and loaded as eight bytes, so the last needs room after it.
-void PackedList::Chunk::Allocate() {
-  const size_t size = size_t{count} * width;
-  bytes = std::make_shared_for_overwrite<char[]>(size + sizeof(uint64_t));
-  std::memset(bytes.get() + size, 0, sizeof(uint64_t));
+// One call costs less than a fault for each page. Where it fails, the faults come as usual.
+void TouchPages([[maybe_unused]] char* data, [[maybe_unused]] size_t size) {
+#ifdef MADV_POPULATE_WRITE
+  const size_t before = reinterpret_cast<uintptr_t>(data) % getpagesize();
+  madvise(data - before, before + size, MADV_POPULATE_WRITE);
+#endif
+}
+
+}  // namespace
+
+void PackedList::Allocate(Chunk& chunk) {
+  constexpr size_t kBlockBytes = size_t{128} << 10;
+  // Each word is stored and loaded as eight bytes, so the last needs room after it.
+  const size_t size = size_t{chunk.count} * chunk.width + sizeof(uint64_t);
+  const bool fits = filler_ == this && block_ && block_->size() + size <= block_->capacity();
+  // A short list would waste much of a block.
+  if (!fits && size_ * chunk.width < 2 * kBlockBytes) {
+    chunk.bytes = std::make_shared_for_overwrite<char[]>(size);
+  } else {
+    if (!fits) {
+      block_ = std::make_shared<Buffer<char>>();
+      filler_ = this;
+      block_->reserve(kBlockBytes);
+      TouchPages(block_->data(), kBlockBytes);
+    }
+    chunk.bytes = {block_, block_->end()};
+    block_->resize(block_->size() + size);
+  }
+  std::memset(chunk.bytes.get() + size - sizeof(uint64_t), 0, sizeof(uint64_t));
 }
 
 void PackedList::AppendChunk(std::span<const uint64_t> words, const WordRange& range) {
@@ -21,7 +49,7 @@ void PackedList::AppendChunk(std::span<const uint64_t> words, const WordRange& r
               .count = static_cast<uint16_t>(words.size()),
               .width = static_cast<uint8_t>(width),
               .shift = static_cast<uint8_t>(shift)};
-  chunk.Allocate();
+  Allocate(chunk);
   char* out = chunk.bytes.get();
   for (const uint64_t word : words) {
     const uint64_t stored = (word - least) >> shift;
@@ -64,7 +92,7 @@ void PackedList::Transfer(Archive& archive) {
     archive.Require(chunk.count <= kChunkWords && chunk.width <= 8 && chunk.shift < 64);
     if (!archive.ok()) return;
     if (archive.loading()) {
-      chunk.Allocate();
+      Allocate(chunk);
       size_ += chunk.count;
     }
     archive.Bytes(chunk.bytes.get(), size_t{chunk.count} * chunk.width);

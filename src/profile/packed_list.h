@@ -10,6 +10,7 @@
 #include "absl/functional/function_ref.h"
 #include "profile/archive.h"
 #include "profile/number_kernels.h"
+#include "textmill/buffer.h"
 
 namespace textmill::tally {
 
@@ -30,8 +31,6 @@ class PackedList {
  private:
   // Word i is base + (the `width` bytes at i * width << shift).
   struct Chunk {
-    void Allocate();
-
     std::shared_ptr<char[]> bytes;
     uint64_t base = 0;
     uint16_t count = 0;
@@ -39,8 +38,12 @@ class PackedList {
     uint8_t shift = 0;
   };
 
+  void Allocate(Chunk& chunk);
+
   std::vector<Chunk> chunks_;
   size_t size_ = 0;
+  std::shared_ptr<Buffer<char>> block_;  // That the last chunks lie in, if any.
+  const PackedList* filler_ = nullptr;   // Of that block. A copy must start its own.
 };
 
 }  // namespace textmill::tally

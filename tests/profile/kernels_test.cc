@@ -11,6 +11,7 @@
 #include "profile/moments.h"
 #include "profile/number_kernels.h"
 #include "profile/order_key.h"
+#include "profile/packed_list.h"
 #include "profile/spelled_number.h"
 #include "support/testing.h"
 #include "unicode/utf8_codec.h"
@@ -108,6 +109,29 @@ TEST(SpelledNumberTest, EachTargetRoundsAsStrtodDoes) {
     ReplaceSpelledWithKeys(words);
     ASSERT_EQ(words, expected);
   });
+}
+
+TEST(PackedListTest, CopiesOfALongListGrowApart) {
+  std::mt19937_64 random(4);
+  const auto grow = [&](PackedList& list, std::vector<uint64_t>& expected, int chunks) {
+    for (std::vector<uint64_t> words(PackedList::kChunkWords); chunks > 0; --chunks) {
+      for (uint64_t& word : words) word = random() >> chunks % 3 * 8;
+      list.AppendChunk(words, RangeOfWords(words));
+      expected.insert(expected.end(), words.begin(), words.end());
+    }
+  };
+  PackedList lists[2];
+  std::vector<uint64_t> expected[2];
+  grow(lists[0], expected[0], 400);
+  lists[1] = lists[0];
+  expected[1] = expected[0];
+  for (const int side : {0, 1, 0, 1}) grow(lists[side], expected[side], 200);
+  for (const int side : {0, 1}) {
+    std::vector<uint64_t> held;
+    lists[side].ForEachChunk(
+        [&](std::span<uint64_t> words) { held.insert(held.end(), words.begin(), words.end()); });
+    EXPECT_TRUE(held == expected[side]);
+  }
 }
 
 TEST(KeysAtRanksTest, FindsWhatSortingDoes) {
