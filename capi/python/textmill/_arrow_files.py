@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-_BATCH_BYTES = 1 << 20
+_BATCH_BYTES = 1 << 19  # pyarrow's allocator holds on to many times as much.
 _FEWEST_BATCH_ROWS = 64
 _MOST_BATCH_ROWS = 8192
 _LONGEST_END_MARK = 8
