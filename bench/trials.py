@@ -1,6 +1,7 @@
 """Compares each peer's output with textmill's, and picks the peers to time.
 
-A peer's trial is kept until its version or the settings change. textmill's is run each time.
+A peer's trial is kept until its version, the settings or bench/peers change. textmill's is run each
+time.
 """
 
 import hashlib
@@ -44,7 +45,8 @@ def key_of(peer: Call, settings: Settings) -> str:
     packages = [module.split(".")[0].replace("_", "-") for module in peer.imports]
     pins = (pin for file in PINS for pin in file.read_text(encoding="utf-8").lower().splitlines())
     versions = [pin for pin in pins if pin.startswith(tuple(packages))]
-    text = json.dumps([peer.function, peer.environment, versions, settings], sort_keys=True)
+    calls = [file.read_text(encoding="utf-8") for file in sorted(BENCH.glob("peers/*.py"))]
+    text = json.dumps([peer.function, peer.environment, versions, calls, settings], sort_keys=True)
     return hashlib.sha256(text.replace(str(BUILD), "").encode()).hexdigest()[:16]
 
 

@@ -1,7 +1,6 @@
 import pickle
 import random
 import re
-import random
 import sys
 
 import numpy as np
