@@ -75,13 +75,10 @@ constexpr ByteSpelling kByteSpelling = [] {
 absl::StatusOr<Vocabulary> Vocabulary::Of(std::vector<Entry> entries) {
   size_t bytes = 1;
   int64_t size = 0;
-  Buffer<uint64_t> hashes;
-  hashes.reserve(entries.size());
   for (const auto& [text, id] : entries) {
     if (id < 0 || id >= kMostIds) {
       return InvalidArgument("the id of ", Quote(text), " is not from 0 to ", kMostIds - 1);
     }
-    hashes.push_back(HashOfToken(text));
     bytes += text.size();
     size = std::max<int64_t>(size, id + 1);
   }
@@ -92,10 +89,7 @@ absl::StatusOr<Vocabulary> Vocabulary::Of(std::vector<Entry> entries) {
   vocabulary.slots_.resize(std::bit_ceil(vocabulary.entries_.size() * 2 + 1));
   uint32_t number = 0;
   for (auto& [text, id] : vocabulary.entries_) {
-    constexpr size_t kAhead = 8;
-    const uint64_t later = hashes[std::min(number + kAhead, hashes.size() - 1)];
-    __builtin_prefetch(&vocabulary.slots_[later >> 32 & ~vocabulary.TagMask()], /*rw=*/1);
-    const uint64_t hash = hashes[number];
+    const uint64_t hash = HashOfToken(text);
     vocabulary.by_id_[id] = ++number;
     vocabulary.slots_[vocabulary.SlotOf(text, hash)] = (hash & vocabulary.TagMask()) | number;
     vocabulary.texts_.append(text);
