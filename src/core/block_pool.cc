@@ -5,8 +5,8 @@
 
 #include <atomic>
 #include <bit>
+#include <iterator>
 #include <new>
-#include <span>
 
 #include "textmill/buffer.h"
 
@@ -28,12 +28,14 @@ constexpr size_t kMostIdleBytes = size_t{48} << 20;
 
 bool IsPooled(size_t bytes) { return kMostIdleBytes != 0 && bytes <= kLargestPooled; }
 
-// Idle blocks, whose sizes are powers of two.
+// Idle blocks, whose sizes are powers of two. Cores that share a shelf start their search at
+// different slots, and so mostly get back the blocks that are in their own cache.
 template <size_t kLargest, size_t kMostBytes>
 class alignas(128) Shelf {
  public:
-  void* Take(size_t bytes) {
-    for (std::atomic<void*>& slot : SlotsFor(bytes)) {
+  void* Take(size_t bytes, size_t core) {
+    for (size_t step = 0; step < kBlocksPerSize && bytes <= kLargest; ++step) {
+      std::atomic<void*>& slot = SlotAt(bytes, core, step);
       if (slot.load(std::memory_order_relaxed) == nullptr) continue;
       if (void* data = slot.exchange(nullptr, std::memory_order_acquire)) {
         bytes_.fetch_sub(bytes, std::memory_order_relaxed);
@@ -44,10 +46,11 @@ class alignas(128) Shelf {
   }
 
   // False if there is no room.
-  bool Put(Block block) {
+  bool Put(Block block, size_t core) {
     if (block.bytes > kLargest) return false;
     if (bytes_.fetch_add(block.bytes, std::memory_order_relaxed) + block.bytes <= kMostBytes) {
-      for (std::atomic<void*>& slot : SlotsFor(block.bytes)) {
+      for (size_t step = 0; step < kBlocksPerSize; ++step) {
+        std::atomic<void*>& slot = SlotAt(block.bytes, core, step);
         void* expected = slot.load(std::memory_order_relaxed);
         if (expected == nullptr &&
             slot.compare_exchange_strong(expected, block.data, std::memory_order_release)) {
@@ -60,9 +63,8 @@ class alignas(128) Shelf {
   }
 
  private:
-  std::span<std::atomic<void*>> SlotsFor(size_t bytes) {
-    if (bytes > kLargest) return {};
-    return slots_[std::countr_zero(bytes)];
+  std::atomic<void*>& SlotAt(size_t bytes, size_t core, size_t step) {
+    return slots_[std::countr_zero(bytes | kLargest)][(core * 9 + step) % kBlocksPerSize];
   }
 
   std::atomic<void*> slots_[std::bit_width(kLargest)][kBlocksPerSize] = {};
@@ -71,10 +73,10 @@ class alignas(128) Shelf {
 
 constinit Shelf<kLargestPooled, kMostIdleBytes> common_shelf;
 
-// A core gets back the small blocks that are in its own cache, and touches no other's.
-auto& ShelfOfThisCore() {
+// For small blocks, even the search of a shared shelf would cost too much.
+auto& ShelfOf(size_t core) {
   static constinit Shelf<size_t{512} << 10, size_t{2} << 20> shelves[16];
-  return shelves[static_cast<size_t>(sched_getcpu()) % std::size(shelves)];
+  return shelves[core % std::size(shelves)];
 }
 
 std::align_val_t AlignmentFor(size_t bytes) {
@@ -87,8 +89,9 @@ Block AcquireBlock(size_t min_bytes) {
   size_t bytes = min_bytes;
   if (IsPooled(bytes)) {
     bytes = std::bit_ceil(std::max(bytes, kAlignment));
-    if (void* data = ShelfOfThisCore().Take(bytes)) return {data, bytes};
-    if (void* data = common_shelf.Take(bytes)) return {data, bytes};
+    const auto core = static_cast<size_t>(sched_getcpu());
+    if (void* data = ShelfOf(core).Take(bytes, core)) return {data, bytes};
+    if (void* data = common_shelf.Take(bytes, core)) return {data, bytes};
   }
   const Block block{::operator new(bytes, AlignmentFor(bytes)), bytes};
   if (bytes >= kHugePage) madvise(block.data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
@@ -96,7 +99,10 @@ Block AcquireBlock(size_t min_bytes) {
 }
 
 void ReleaseBlock(Block block) noexcept {
-  if (IsPooled(block.bytes) && (ShelfOfThisCore().Put(block) || common_shelf.Put(block))) return;
+  if (IsPooled(block.bytes)) {
+    const auto core = static_cast<size_t>(sched_getcpu());
+    if (ShelfOf(core).Put(block, core) || common_shelf.Put(block, core)) return;
+  }
   ::operator delete(block.data, AlignmentFor(block.bytes));
 }
 

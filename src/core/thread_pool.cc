@@ -124,8 +124,9 @@ class Job {
     Indices done;
     for (size_t turn = worker; turn < worker + runs_.size(); ++turn) {
       Run& run = runs_[turn % runs_.size()];
-      for (size_t index = 0; run.next < run.end;) {
-        if ((index = run.next++) >= std::min<size_t>(run.end, failed_index_)) break;
+      while (run.next < run.end) {
+        const size_t index = run.next++;
+        if (index >= std::min<size_t>(run.end, failed_index_)) break;
         Try(index, [&] {
           if (gathering_) done.push_back(index);
           if (absl::Status status = task_(index, worker); !status.ok()) {
