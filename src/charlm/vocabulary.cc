@@ -35,7 +35,8 @@ absl::StatusOr<Vocabulary::Impl> ReadAnyVocabulary(std::unique_ptr<StoredBytes> 
   } else if (torch) {
     vocabulary = ReadStanzaVocabulary(*stored);
   } else if (size > kLargestVocabularyJson) {
-    vocabulary = InvalidArgument("the JSON is over the limit of 1 GiB");
+    vocabulary =
+        InvalidArgument("the JSON is over the limit of ", kLargestVocabularyJson, " bytes");
   } else {
     ByteCursor whole(*stored);
     TEXTMILL_ASSIGN_OR_RETURN(const std::string_view json, whole.Take(size));

@@ -16,6 +16,8 @@ namespace {
 
 // An object of columns has to be held whole.
 constexpr size_t kLargestObjectBytes = size_t{1} << 30;
+// Each value takes memory, however short it is, and commas count them well enough.
+constexpr int64_t kMostObjectCommas = int64_t{1} << 26;
 constexpr std::string_view kJsonSpace = " \t\r\n";
 
 // Whether `document` has a list for each column, or an object with a key for each row.
@@ -96,11 +98,15 @@ class JsonDocument final : public JsonRows {
       const bool cut = end == nullptr ? parser_.FaultIsAtEnd()
                                       : shape_ == kList && parser_.SkipSpace(end) == text.end();
       const char* const reached = end == nullptr ? parser_.fault_place() : cut ? text.end() : end;
-      if (std::cmp_greater(reached - start, most_bytes)) {
-        return ErrorAt(start, most_bytes == kLargestObjectBytes
-                                  ? "the object is over the limit of 1 GiB; save a list of rows"
-                                  : input_->TooLongRow());
+      const bool too_long = std::cmp_greater(reached - start, most_bytes);
+      if (most_bytes == kLargestObjectBytes &&
+          (too_long || (reached - start > kMostObjectCommas &&
+                        std::count(start, reached, ',') > kMostObjectCommas))) {
+        return ErrorAt(start,
+                       Concat("the object is over the limit of ", kLargestObjectBytes, " bytes or ",
+                              kMostObjectCommas, " commas; save a list of rows"));
       }
+      if (too_long) return ErrorAt(start, input_->TooLongRow());
       if (cut && !input_->ended()) {
         TEXTMILL_RETURN_IF_ERROR(input_->Fill(/*wait=*/true));
       } else if (end == nullptr) {

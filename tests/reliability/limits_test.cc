@@ -117,6 +117,11 @@ TEST_F(LimitsTest, ATokenizerThatMultipliesItsText) {
             Output("echo one | textmill encode --tokenizer sound.json"));
 }
 
+TEST_F(LimitsTest, ATokenThatWouldMakeMatchingQuadratic) {
+  folder_.Write("long.txt", ToyVocabulary() + "\n##" + std::string(5000, 'a') + "b\n");
+  ExpectRefusal("encode --tokenizer long.txt", "longer than the limit of 4096 bytes");
+}
+
 TEST_F(LimitsTest, AFileWithNoEnd) {
   ExpectRefusal("clean /dev/zero", "33554432 bytes");
   ExpectRefusal("profile --merge /dev/zero", "not a saved profile");

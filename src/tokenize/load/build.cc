@@ -45,6 +45,21 @@ absl::Status NumberAddedTokens(Definition& definition) {
   return absl::OkStatus();
 }
 
+// A match may be tried at each byte of a text, and walk this far before it fails.
+absl::Status CheckTokenLengths(const Definition& definition) {
+  constexpr size_t kLongestToken = 4096;
+  std::string_view longest;
+  for (const auto& entry : definition.pipeline.vocabulary->entries()) {
+    if (entry.text.size() > longest.size()) longest = entry.text;
+  }
+  for (const AddedToken& token : definition.added_tokens) {
+    if (token.content.size() > longest.size()) longest = token.content;
+  }
+  if (longest.size() <= kLongestToken) return absl::OkStatus();
+  return InvalidArgument("the token ", Quote(longest), " is longer than the limit of ",
+                         kLongestToken, " bytes");
+}
+
 // Fills in the special ids that the model's own file does not name.
 void FindSpecialIds(Definition& definition) {
   const auto find = [&](const char* role, std::initializer_list<const char*> usual) {
@@ -121,6 +136,7 @@ absl::StatusOr<Tokenizer> Tokenizer::Impl::Build(Definition definition,
       definition.added_tokens.push_back({.content = content, .normalized = true});
     }
   }
+  TEXTMILL_RETURN_IF_ERROR(CheckTokenLengths(definition));
   TEXTMILL_RETURN_IF_ERROR(NumberAddedTokens(definition));
   TEXTMILL_RETURN_IF_ERROR(CompleteInfo(options, definition));
   definition.pipeline.cut_rules = definition.pipeline.FindCutRules();
