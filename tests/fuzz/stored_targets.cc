@@ -66,6 +66,9 @@ class PreparedSample {
     }
     std::ranges::sort(paths_);
     for (const std::string& path : paths_) files_.push_back(ReadWholeFile(folder_.Path(path)));
+    // Checksums would stop every changed array before the checks that are behind them.
+    std::string& manifest = files_[std::ranges::find(paths_, "out/manifest.json") - paths_.begin()];
+    manifest.insert(manifest.find(R"("checksums":)"), R"("checksums":null,)");
   }
 
   std::string Input(bool headers) const {
