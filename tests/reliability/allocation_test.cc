@@ -1,5 +1,6 @@
 // Replaces operator new for this test program, to count allocations and to make them fail.
 #include <fcntl.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -66,6 +67,22 @@ void EmptyBlockPool() {
   }
   counting = false;
 }
+
+// The pool keeps blocks for each core, and only this core's can be emptied.
+class OnOneCore {
+ public:
+  OnOneCore() {
+    sched_getaffinity(0, sizeof(before_), &before_);
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof(one), &one);
+  }
+  OnOneCore(const OnOneCore&) = delete;
+  ~OnOneCore() { sched_setaffinity(0, sizeof(before_), &before_); }
+
+ private:
+  cpu_set_t before_{};
+};
 
 // Makes C calls, repeats one that runs out of memory with the same handles, and notes the results.
 class Caller {
@@ -135,6 +152,7 @@ enum class Retry { kSucceeds, kMayFail };
 // Runs `job` with its first allocation failing, then its second, and so on until none is left. Each
 // run must give the same results, and leave no memory behind.
 void FailEachAllocation(const std::function<void(Caller&)>& job, Retry retry = Retry::kSucceeds) {
+  const OnOneCore pinned;
   Caller sound;
   failing_allocation = -1;
   job(sound);  // What is set up once, in a process or a shared handle, is left out.
