@@ -56,10 +56,7 @@ def _flatten(lists: Iterable[Any], name: str) -> tuple[list[Any], list[int]]:
         raise Error(f"{name} must be lists") from None
     if {str, bytes} & set(map(type, rows)):
         raise Error(f"{name} must be lists, not strings")
-    flat: list[Any] = []
-    for row in rows:
-        flat.extend(row)
-    return flat, lengths
+    return list(chain.from_iterable(rows)), lengths
 
 
 def _flatten_tags(tags: Tags) -> tuple[list[str], list[int]]:
