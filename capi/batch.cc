@@ -137,7 +137,7 @@ absl::StatusOr<textmill_batch*> capi::DeliverNext(std::optional<Batch>& undelive
     TEXTMILL_ASSIGN_OR_RETURN(undelivered, next());
   }
   textmill_batch* const batch = undelivered ? new textmill_batch(*std::move(undelivered)) : nullptr;
-  undelivered.reset();
+  undelivered = std::nullopt;
   return batch;
 }
 
