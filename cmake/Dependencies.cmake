@@ -4,6 +4,7 @@
 set(textmill_modules
     icu-uc:libicu-dev
     libhwy:libhwy-dev
+    libisal:libisal-dev
     libxxhash:libxxhash-dev
     libzstd:libzstd-dev
     re2:libre2-dev

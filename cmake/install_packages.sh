@@ -5,8 +5,9 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build ccache pkg-config libabsl-dev libcli11-dev libdlpack-dev
-           libfast-float-dev libhwy-dev libicu-dev libprotozero-dev libre2-dev libsentencepiece-dev
-           libsimdjson-dev libxxhash-dev libzstd-dev zlib1g-dev python3-pip ca-certificates"
+           libfast-float-dev libhwy-dev libicu-dev libisal-dev libprotozero-dev libre2-dev
+           libsentencepiece-dev libsimdjson-dev libxxhash-dev libzstd-dev zlib1g-dev python3-pip
+           ca-certificates"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [embed]="dpkg-dev file git libprotobuf-dev make python3"
   [lint]="clang-format-19 clang-tidy-19 shellcheck git"

@@ -1,5 +1,4 @@
-#define ZLIB_CONST
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -25,39 +24,50 @@ class GzipDecoder final : public DecodedStream {
  public:
   GzipDecoder(std::unique_ptr<ByteStream> source, std::string_view head, std::string name)
       : DecodedStream(std::move(source), head, std::move(name)) {
-    constexpr int kGzipOnly = 16;
-    if (inflateInit2(&stream_, kGzipOnly + MAX_WBITS) != Z_OK) throw std::bad_alloc();
+    StartMember();
   }
-  GzipDecoder(const GzipDecoder&) = delete;
-  ~GzipDecoder() override { inflateEnd(&stream_); }
 
  private:
+  void StartMember() {
+    isal_inflate_init(&state_);
+    isal_gzip_header_init(&header_);
+    state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    in_header_ = true;
+  }
+
   absl::StatusOr<size_t> Decode(std::string_view& in, std::span<char> out, bool) override {
-    if (between_members_) {
+    if (IsBetweenMembers()) {
       in.remove_prefix(std::min(in.find_first_not_of('\0'), in.size()));  // As gzip allows.
       if (in.empty()) return 0;
-      inflateReset(&stream_);
+      if (!in.starts_with('\x1F')) return CannotUnpack("gzip", "other bytes follow it");
+      StartMember();
     }
-    stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
-    stream_.avail_in = static_cast<uInt>(in.size());
-    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
-    stream_.avail_out = static_cast<uInt>(out.size());
-    const int result = inflate(&stream_, Z_NO_FLUSH);
-    if (result == Z_MEM_ERROR) throw std::bad_alloc();
-    if (result != Z_OK && result != Z_STREAM_END && result != Z_BUF_ERROR) {
-      return CannotUnpack("gzip", stream_.msg != nullptr ? stream_.msg : zError(result));
+    out = out.first(std::min<size_t>(out.size(), UINT32_MAX));
+    state_.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(in.data()));
+    state_.avail_in = static_cast<uint32_t>(in.size());
+    state_.next_out = reinterpret_cast<uint8_t*>(out.data());
+    state_.avail_out = static_cast<uint32_t>(out.size());
+    // Read apart, since isal_inflate() forgets a header that comes in pieces.
+    int result = in_header_ ? isal_read_gzip_header(&state_, &header_) : ISAL_DECOMP_OK;
+    in_header_ = result != ISAL_DECOMP_OK;
+    if (!in_header_) result = isal_inflate(&state_);
+    if (result == ISAL_INCORRECT_CHECKSUM) return CannotUnpack("gzip", "its checksum is wrong");
+    if (result < 0) {
+      return CannotUnpack("gzip", in_header_ ? "a header is damaged" : "a block is damaged");
     }
-    between_members_ = result == Z_STREAM_END;
-    in.remove_prefix(in.size() - stream_.avail_in);
-    return out.size() - stream_.avail_out;
+    in.remove_prefix(in.size() - state_.avail_in);
+    return out.size() - state_.avail_out;
   }
+
+  bool IsBetweenMembers() const { return state_.block_state == ISAL_BLOCK_FINISH; }
 
   absl::Status Finish() const override {
-    return between_members_ ? absl::OkStatus() : CutShort("gzip");
+    return IsBetweenMembers() ? absl::OkStatus() : CutShort("gzip");
   }
 
-  z_stream stream_{};
-  bool between_members_ = false;
+  inflate_state state_{};
+  isal_gzip_header header_{};
+  bool in_header_ = true;
 };
 
 class ZstdDecoder final : public DecodedStream {

@@ -38,6 +38,16 @@ TEST(CompressionTest, RefusesAStreamThatIsCutOrDamaged) {
   }
 }
 
+TEST(CompressionTest, ReadsAGzipHeaderAcrossReads) {
+  constexpr char kHasName = 8;
+  std::string packed = Gzip("a");
+  packed[3] = kHasName;
+  packed.insert(10, std::string(100'000, 'n') + '\0');
+  EXPECT_THAT(ReadBytes("a.txt", packed, {{}}), ElementsAre("a"));
+  packed[packed.size() - 5] ^= 1;
+  EXPECT_THAT(ReadBytes("a.txt", packed, {{}}).back(), HasSubstr("checksum is wrong"));
+}
+
 TEST(EncodingTest, FollowsTheByteOrderMarkAndThenTheOption) {
   const ReadOptions windows = {.encoding = "windows-1252"};
   for (const std::string_view content :

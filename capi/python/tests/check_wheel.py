@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-OURS = re.compile(r"/lib(absl|hwy|icu|protobuf|re2|sentencepiece|simdjson|xxhash|zstd)")
+OURS = re.compile(r"/lib(absl|hwy|icu|isal|protobuf|re2|sentencepiece|simdjson|xxhash|zstd)")
 
 tokenizer, dataset = sys.argv[1:]
 folder = tempfile.mkdtemp()
