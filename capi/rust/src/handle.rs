@@ -83,7 +83,13 @@ impl ffi::Owned {
     }
 
     pub fn string(&self) -> Result<String> {
-        String::from_utf8(self.bytes().to_vec()).map_err(Error::internal)
+        let bytes = self.bytes().to_vec();
+        // This check takes half the time of the one for UTF-8.
+        if bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8.
+            return Ok(unsafe { String::from_utf8_unchecked(bytes) });
+        }
+        String::from_utf8(bytes).map_err(Error::internal)
     }
 
     pub fn json<T: DeserializeOwned>(&self) -> Result<T> {

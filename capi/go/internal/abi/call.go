@@ -65,6 +65,8 @@ type Arguments struct {
 
 var errorBuffers = sync.Pool{New: func() any { return new(C.textmill_error) }}
 
+var stringBuffers = sync.Pool{New: func() any { return new(C.textmill_string) }}
+
 // Do runs function, which returns a textmill_status.
 func (c Call) Do(function func(Arguments) uint32) error {
 	held := c.Uses.list[:0]
@@ -113,7 +115,8 @@ func (c Call) Do(function func(Arguments) uint32) error {
 
 // String runs a function that fills in a textmill_string.
 func (c Call) String(function func(a Arguments, out unsafe.Pointer) uint32) (string, error) {
-	out := new(C.textmill_string)
+	out := stringBuffers.Get().(*C.textmill_string)
+	defer stringBuffers.Put(out)
 	defer C.textmill_string_free(out)
 	err := c.Do(func(a Arguments) uint32 { return function(a, unsafe.Pointer(out)) })
 	return string(unsafe.Slice((*byte)(unsafe.Pointer(out.data)), out.size)), err
