@@ -387,12 +387,14 @@ void Run(const Tokenizer::Impl& tokenizer, const Request& request, Workspace& wo
 }  // namespace
 
 void WarmCache(const Tokenizer::Impl& tokenizer, bool offsets) {
-  constexpr size_t kMostPieces = size_t{1} << 15;
   const CutRules& rules = tokenizer.scanner.rules;
   if (rules.cuts.empty() || tokenizer.warmed[offsets].exchange(true)) return;
-  const std::span<const Vocabulary::Entry> pieces = tokenizer.pipeline.vocabulary->entries();
+  const Vocabulary& vocabulary = *tokenizer.pipeline.vocabulary;
+  const std::span<const Vocabulary::Entry> pieces = vocabulary.entries();
+  // More of SentencePiece's words would double the time to load, and gain 4% on a first pass.
+  const size_t most_pieces = vocabulary.Find(kSpaceMark) && !rules.bert ? 6000 : 1 << 15;
   std::string words;
-  for (auto [text, id] : pieces.first(std::min(pieces.size(), kMostPieces))) {
+  for (auto [text, id] : pieces.first(std::min(pieces.size(), most_pieces))) {
     if (!rules.bert) {
       const std::string_view mark = text.starts_with(kSpaceMark) ? kSpaceMark : "Ġ";
       text = text.starts_with(mark) ? text.substr(mark.size()) : "";

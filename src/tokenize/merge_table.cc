@@ -30,9 +30,9 @@ MergeTable::MergeTable(const Vocabulary& vocabulary, std::span<const Merge> merg
 }
 
 void MergeTable::AddBucket() {
-  Bucket bucket{};
-  std::ranges::fill(bucket.pairs, Bucket::kEmpty);
-  buckets_.push_back(bucket);
+  buckets_.resize(buckets_.size() + 1);
+  buckets_.back() = {};
+  std::ranges::fill(buckets_.back().pairs, Bucket::kEmpty);
 }
 
 void MergeTable::Insert(const Merge& merge) {
