@@ -71,10 +71,15 @@ class PreparedSample {
     manifest.insert(manifest.find(R"("checksums":)"), R"("checksums":null,)");
   }
 
-  std::string Input(bool headers) const {
+  // Unless it is `whole`, it has no headers and no checksums, so that changed arrays are read.
+  std::string Input(bool whole) const {
     Strings parts = files_;
     for (std::string& part : parts) {
-      if (!headers && IsArray(part)) part.erase(0, kNpyHeaderBytes);
+      if (whole) break;
+      if (IsArray(part)) part.erase(0, kNpyHeaderBytes);
+      if (const size_t at = part.find("\"checksums\":"); at != part.npos) {
+        part.replace(at, part.find('}', at) + 1 - at, "\"checksums\":null");
+      }
     }
     return absl::StrJoin(parts, kNextFile);
   }
