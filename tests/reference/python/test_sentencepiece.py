@@ -7,10 +7,11 @@ import random
 import pytest
 import sentencepiece
 
+import confirmed
 import models
 import textmill as tm
 import texts
-from test_tokenizers import assert_same
+from test_tokenizers import assert_same, batches_of
 
 
 @pytest.fixture(scope="module", params=models.SENTENCEPIECE, ids=lambda path: path.name)
@@ -23,11 +24,15 @@ def pair(request):
 @pytest.mark.parametrize("inputs", [texts.rows, texts.documents, texts.random_rows])
 def test_ids(pair, inputs):
     ours, reference = pair
-    ids = reference.encode(inputs())
-    for offsets in (False, True):
-        assert_same(
-            ours.encode_batch(inputs(), padding=None, offsets=offsets), "input_ids", ids, inputs()
-        )
+    batches = batches_of(ours, inputs(), offsets=True)
+
+    def check():
+        ids = reference.encode(inputs())
+        for batch in batches:
+            assert_same(batch, "input_ids", ids, inputs())
+
+    identity = confirmed.digest_of(sentencepiece.__version__, reference.serialized_model_proto())
+    confirmed.confirm(check, identity, inputs(), batches)
 
 
 def test_offsets(pair):

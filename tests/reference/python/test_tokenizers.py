@@ -1,5 +1,6 @@
 """textmill against Hugging Face tokenizers."""
 
+import functools
 import itertools
 import random
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 import tokenizers
 
+import confirmed
 import models
 import textmill as tm
 import texts
@@ -42,12 +44,19 @@ def with_true_offsets(reference, rows):
     return [row for row in rows if deleted.isdisjoint(row)]
 
 
-def compare(ours, reference, inputs, offsets=True):
+def batches_of(ours, inputs, offsets):
+    """Without offsets, and then with them if they are wanted."""
+    choices = (False, True) if offsets else (False,)
+    return [ours.encode_batch(inputs, padding=None, offsets=choice) for choice in choices]
+
+
+def compare_batches(batches, reference, inputs):
+    offsets = len(batches) == 2
     encodings = (reference.encode_batch if offsets else reference.encode_batch_fast)(inputs)
     ids = [encoding.ids for encoding in encodings]
-    assert_same(ours.encode_batch(inputs, padding=None), "input_ids", ids, inputs)
+    assert_same(batches[0], "input_ids", ids, inputs)
     if offsets:
-        batch = ours.encode_batch(inputs, padding=None, offsets=True)
+        batch = batches[1]
         assert_same(batch, "input_ids", ids, inputs)
         assert_same(batch, "offset_mapping", [encoding.offsets for encoding in encodings], inputs)
         words = [
@@ -57,9 +66,21 @@ def compare(ours, reference, inputs, offsets=True):
     return ids
 
 
+@functools.lru_cache(maxsize=1)
+def identity_of(reference):
+    return confirmed.digest_of(tokenizers.__version__, reference.to_str())
+
+
+def compare(ours, reference, inputs, offsets=True):
+    batches = batches_of(ours, inputs, offsets)
+    confirmed.confirm(
+        lambda: compare_batches(batches, reference, inputs), identity_of(reference), inputs, batches
+    )
+
+
 def compare_on_random_text(ours, reference):
     rows = texts.random_rows()
-    ids = compare(ours, reference, rows, offsets=False)
+    ids = compare_batches(batches_of(ours, rows, offsets=False), reference, rows)
     compare(ours, reference, with_true_offsets(reference, rows))
     draw = random.Random(5)
     ids += [draw.choices(range(draw.choice([300, 20000])), k=6) for _ in range(2000)]
