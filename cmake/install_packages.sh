@@ -10,7 +10,7 @@ declare -A groups=(
            ca-certificates"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [embed]="dpkg-dev file git libprotobuf-dev make python3"
-  [lint]="clang-format-19 clang-tidy-19 shellcheck git"
+  [lint]="clang-format-19 clang-tidy-22 shellcheck git"
   [clang]="clang-19 libclang-rt-19-dev lld-19 llvm-19"
   [neon]="g++-aarch64-linux-gnu qemu-user"
   [python]="python3-dev python3-venv ca-certificates"

@@ -57,7 +57,8 @@ def check(group):
         lines = (f'#include "{path}"  // NOLINT(bugprone-suspicious-include)\n' for path in paths)
         unit.write_text("".join(lines), encoding="utf-8")
     # The compiler's own warnings are the build's to report, file by file.
-    command = ["clang-tidy-19", "--quiet", unit, "--", *flags, "-w"]
+    # Unlike version 19, this one skips the system's headers, which halves its time.
+    command = ["clang-tidy-22", "--quiet", unit, "--", *flags, "-w"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(f"clang-tidy: {place}\n{result.stdout}{result.stderr}", flush=True)
