@@ -20,12 +20,14 @@ bool AreSame(const nb::dict& a, const nb::dict& b) {
   return true;
 }
 
-// A value that cannot be hashed may change after it is stored.
+// Any other value, such as a tensor, may change after it is stored.
 bool CanBeKept(const nb::dict& options) {
-  for (const auto [name, value] : options) {
-    if (PyObject_Hash(value.ptr()) != -1) continue;
-    PyErr_Clear();
-    return false;
+  for (const auto [name, held] : options) {
+    PyObject* const value = held.ptr();
+    if (value != Py_None && !PyBool_Check(value) && !PyLong_Check(value) && !PyFloat_Check(value) &&
+        !PyUnicode_Check(value)) {
+      return false;
+    }
   }
   return true;
 }
@@ -50,6 +52,15 @@ class OptionCache {
     return built;
   }
 
+  // For the garbage collector, since an owner may refer to the cache's tokenizer.
+  static int VisitOwners(PyObject* self, visitproc visit, void* arg) {
+    Py_VISIT(Py_TYPE(self));
+    if (!nb::inst_ready(self)) return 0;
+    for (const Entry& entry : nb::inst_ptr<OptionCache>(self)->entries_)
+      Py_VISIT(entry.owner.ptr());
+    return 0;
+  }
+
  private:
   static constexpr size_t kMostEntries = 64;
 
@@ -66,7 +77,9 @@ class OptionCache {
 }  // namespace
 
 void BindOptionCache(nb::module_& module) {
-  nb::class_<OptionCache>(module, "OptionCache")
+  static const PyType_Slot kSlots[] = {
+      {Py_tp_traverse, reinterpret_cast<void*>(OptionCache::VisitOwners)}, {}};
+  nb::class_<OptionCache>(module, "OptionCache", nb::type_slots(kSlots))
       .def(nb::init<nb::object>())
       .def("get", &OptionCache::Get, nb::arg().none(), nb::arg());
 }

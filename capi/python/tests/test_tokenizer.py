@@ -1,6 +1,8 @@
+import gc
 import os
 import pickle
 import shutil
+import weakref
 
 import numpy as np
 import pyarrow as pa
@@ -172,3 +174,29 @@ def test_from_pretrained_fetches_only_the_tokenizer(reference, texts, tmp_path):
     assert set(files) == {"config.json", "tokenizer.json", "tokenizer_config.json", "vocab.txt"}
     expected = type(reference).from_file(str(files["tokenizer.json"]))
     assert [tok.encode(text) for text in texts] == [expected.encode(text).ids for text in texts]
+
+
+def test_an_option_that_changes_is_read_again(tok):
+    class Length:
+        value = 3
+
+        def tolist(self):
+            return self.value
+
+    length = Length()
+    assert len(tok.encode("a b c d e f", max_length=length)) == 3
+    length.value = 5
+    assert len(tok.encode("a b c d e f", max_length=length)) == 5
+
+
+def test_a_cleaner_that_refers_to_its_tokenizer_is_collected(tok):
+    class Owner(tm.Cleaner):
+        pass
+
+    cleaner = Owner("unicode")
+    cleaner.tokenizer = tm.Tokenizer.from_bytes(tok.to_bytes())
+    cleaner.tokenizer.encode("a", cleaner=cleaner)
+    alive = weakref.ref(cleaner)
+    del cleaner
+    gc.collect()
+    assert alive() is None
