@@ -77,7 +77,13 @@ def pair_epoch(layout: str, model: str, max_length: int) -> Case:
         },
         ours("pair_calls.textmill_pairs"),
         peers=[
-            Call("sentencepiece + NumPy", "pair_calls.sentencepiece_and_numpy", ("sentencepiece",))
+            Call(
+                f"sentencepiece {version} + NumPy",
+                "pair_calls.sentencepiece_and_numpy",
+                ("sentencepiece",),
+                environment,
+            )
+            for version, environment in (("0.2.3", "apart"), ("0.2.1", "venv"))
         ],
         lead=20,
     )

@@ -1,12 +1,13 @@
 """Compares each peer's output with textmill's, and picks the peers to time.
 
-A peer's trial is kept until its version, the settings or bench/peers change. textmill's is run each
-time.
+A peer's trial is kept until its version, the settings or bench/peers change. textmill's, and one
+that failed, is run each time.
 """
 
 import hashlib
 import json
 import math
+import sys
 import tempfile
 from dataclasses import dataclass
 from typing import Any
@@ -60,7 +61,8 @@ def try_peer(peer: Call, case: Case, settings: Settings, ours: Any, most_seconds
             )
             record.write_text(json.dumps(found), encoding="utf-8")
         except RunError as error:
-            record.write_text(json.dumps({"error": str(error)}), encoding="utf-8")
+            print(f"left out: {error}", file=sys.stderr)
+            return Trial(peer, error=str(error))
     saved = json.loads(record.read_text(encoding="utf-8"))
     if not digests.exists():
         return Trial(peer, **saved)
