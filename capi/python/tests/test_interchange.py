@@ -70,6 +70,8 @@ def test_the_index_of_a_filtered_frame_is_no_column():
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0), None])
 def test_a_prepared_array_may_be_saved_anew(tok, news, tmp_path, version):
     tm.prepare(news, tok, tmp_path, text="body", label="topic")
+    manifest = tmp_path / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"checksums": None}))
     path = tmp_path / "all/labels.npy"
     labels = np.load(path)[::-1]
     with path.open("wb") as file:

@@ -82,6 +82,8 @@ void ReadUnigram(const JsonNode& model, Definition& definition) {
                    {.id = unk_id, .byte_fallback = model["byte_fallback"].FlagOr(false)});
 }
 
+static_assert(kLargestModelFile / std::string_view(R"("a b",)").size() < kMostMerges);
+
 std::vector<Merge> ReadMerges(const JsonNode& node, const Vocabulary& vocabulary) {
   std::vector<Merge> merges;
   merges.reserve(node.As<simdjson::dom::array>().size());
@@ -100,7 +102,6 @@ std::vector<Merge> ReadMerges(const JsonNode& node, const Vocabulary& vocabulary
       right = line.substr(left.size() + 1);
     }
     joined.assign(left).append(right);
-    if (merges.size() == kMostMerges) node.Fail("has over ", kMostMerges, " entries");
     merges.push_back({IdOf(left, vocabulary, node), IdOf(right, vocabulary, node),
                       IdOf(joined, vocabulary, node), static_cast<uint32_t>(merges.size())});
   }
