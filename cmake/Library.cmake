@@ -11,6 +11,8 @@ function(textmill_set_up_library target)
   # names no build type would otherwise get an unoptimized library.
   target_compile_options(${target} PRIVATE
     -ffunction-sections -fdata-sections "$<$<CONFIG:>:-O3;-DNDEBUG>")
+  # Fused multiply-add, which compilers use on Arm or with -march, would round scores differently.
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden
