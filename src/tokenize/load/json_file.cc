@@ -55,7 +55,8 @@ int32_t IdOf(std::string_view token, const Vocabulary& vocabulary, const JsonNod
 }
 
 void ReadWordPiece(const JsonNode& model, Definition& definition) {
-  const Vocabulary& vocabulary = ReadVocabularyMap(model["vocab"], definition.pipeline);
+  const JsonNode tokens = model["vocab"];
+  const Vocabulary& vocabulary = ReadVocabularyMap(tokens, definition.pipeline);
   definition.info.unk_id = IdOf(model["unk_token"].Text(), vocabulary, model["unk_token"]);
   definition.pipeline.model =
       WordPieceModel(vocabulary, *definition.info.unk_id, model["continuing_subword_prefix"].Text(),
@@ -115,7 +116,8 @@ void ReadBpe(const JsonNode& model, bool byte_level, Definition& definition) {
   if (model["dropout"].IfPresent<double>().value_or(0) != 0) {
     model.Refuse("dropout in the file, as against the option sampling,");
   }
-  const Vocabulary& vocabulary = ReadVocabularyMap(model["vocab"], definition.pipeline);
+  const JsonNode tokens = model["vocab"];
+  const Vocabulary& vocabulary = ReadVocabularyMap(tokens, definition.pipeline);
   // Byte-level files often name an unknown token that they neither have nor need.
   if (const JsonNode unknown = model["unk_token"]) {
     definition.info.unk_id =
