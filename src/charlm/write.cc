@@ -1,6 +1,7 @@
 // A corpus as the content of a file.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "charlm/corpus_data.h"
 #include "core/status.h"
@@ -23,17 +24,31 @@ class CorpusWriter {
       }
       for (uint32_t at = 0; at < text_.Length(sentence); ++at) {
         const uint32_t token = text_.splits[sentence] + at;
-        if (const absl::Status status = CheckToken(token); !status.ok()) {
+        if (const absl::Status status = CheckToken(token, at == 0); !status.ok()) {
           return At(text_.Place(token), status);
         }
         WriteToken(token, at + 1);
       }
       out_ += '\n';
     }
+    if (format_ == CorpusFormat::kColumns && !StartsAsColumns()) {
+      const std::string lines = std::exchange(out_, "");
+      MarkDocument();
+      out_ += lines;
+    }
     return std::move(out_);
   }
 
  private:
+  // The first words may look like JSON, token numbers or a zip archive. A marker before them
+  // cannot.
+  bool StartsAsColumns() const {
+    constexpr size_t kBytesToJudgeBy = 16 << 10;
+    const absl::StatusOr<Corpus> start =
+        Corpus::FromBytes(out_.substr(0, out_.find('\n', kBytesToJudgeBy)), "", {.tagged = false});
+    return out_.empty() || (start.ok() && start->impl().sentences->format == format_);
+  }
+
   std::string_view Tag(size_t layer, uint32_t token) const {
     return corpus_.tag_names[corpus_.layers[layer][token]];
   }
@@ -49,18 +64,26 @@ class CorpusWriter {
   }
 
   // Refuses what would be read back as something else.
-  absl::Status CheckToken(uint32_t token) const {
-    const auto check = [](std::string_view text, std::string_view marks) {
+  absl::Status CheckToken(uint32_t token, bool starts_sentence) const {
+    const auto refuse = [](std::string_view text) {
+      return InvalidArgument(Quote(text), " cannot be written in this format; json can hold it");
+    };
+    const auto check = [&](std::string_view text, std::string_view marks) {
       const bool padded = (text.starts_with(' ') || text.ends_with(' ')) &&
                           text.find_first_not_of(' ') != std::string_view::npos;
       if (!padded && text != "-DOCSTART-" && text.find_first_of(marks) == std::string_view::npos) {
         return absl::OkStatus();
       }
-      return InvalidArgument(Quote(text), " cannot be written in this format; json can hold it");
+      return refuse(text);
     };
+    const std::string_view word = text_.Word(token);
+    const bool loses_mark = starts_sentence && word.starts_with("\uFEFF") && word != "\uFEFF";
+    if (format_ == CorpusFormat::kColumns && (loses_mark || word.starts_with("# "))) {
+      return refuse(word);
+    }
     const bool spaced =
         format_ == CorpusFormat::kText || (format_ == CorpusFormat::kColumns && layers_.empty());
-    TEXTMILL_RETURN_IF_ERROR(check(text_.Word(token), spaced ? "\t\r\n " : "\t\r\n"));
+    TEXTMILL_RETURN_IF_ERROR(check(word, spaced ? "\t\r\n " : "\t\r\n"));
     const char* const tag_marks = format_ == CorpusFormat::kConllu                       ? "\t\r\n|"
                                   : format_ == CorpusFormat::kIob2 && layers_.size() > 2 ? "\t\r\n#"
                                                                                          : "\t\r\n";

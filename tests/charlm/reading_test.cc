@@ -173,5 +173,23 @@ TEST(NerReadingTest, ChecksSentencesFromMemory) {
   EXPECT_THAT(error({}, {0, 1, 2}), HasSubstr("sentence 1, token 0: the word is not valid UTF-8"));
 }
 
+TEST(CorpusWritingTest, ColumnsAreNeverReadBackAsSomethingElse) {
+  const auto written = [](const std::string& word) {
+    const std::string json = R"([[{"text":")" + word +
+                             R"(","multi_ner":["O","O"]},{"text":"2","multi_ner":["O","O"]}]])";
+    return Must(Corpus::FromBytes(json, "a")).Write({.format = CorpusFormat::kColumns});
+  };
+  for (const char* word : {"[[{", "[[]", "1", "BZh9", R"(PK\u0003\u0004)"}) {
+    const std::string file = Must(written(word));
+    const Corpus again = Must(Corpus::FromBytes(file, "b", {.tag_columns = {"2", "3"}}));
+    EXPECT_EQ(again.tokens(), 2) << word;
+    EXPECT_EQ(Must(again.Write()), file);
+  }
+  EXPECT_EQ(Must(written("a")), "a\tO\tO\n2\tO\tO\n\n");
+  for (const char* word : {"# id 1", "\uFEFFa"}) {
+    EXPECT_THAT(ErrorOf(written(word)), testing::HasSubstr("json can hold it"));
+  }
+}
+
 }  // namespace
 }  // namespace textmill::charlm
