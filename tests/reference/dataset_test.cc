@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "absl/strings/escaping.h"
 #include "dataset/reading.h"
+#include "support/hex.h"
 
 namespace textmill {
 namespace {
@@ -50,7 +50,7 @@ TEST(DatasetReferenceTest, ReadsTheCsvSpectrum) {
     const Strings names = Must(dataset.ColumnNames());
     Strings expected;
     for (const Json row :
-         parser.load(std::filesystem::path(entry).replace_extension(".rows.json"))) {
+         parser.load(std::filesystem::path(entry).replace_extension(".rows.json").string())) {
       expected.push_back(RowOf(row, names));
     }
     EXPECT_EQ(ReadAll(dataset, Each(names)), expected) << entry.path();
@@ -81,7 +81,7 @@ TEST(DatasetReferenceTest, ReadsSentencePairs) {
     const std::string name(std::string_view{test["name"]});
     // Whether a weight is acceptable is not the reader's to say.
     if (name == "NaN weight" || name == "bad weight") continue;
-    const std::string content = absl::HexStringToBytes(test["hex"].get_c_str().value());
+    const std::string content = BytesOfHex(test["hex"].get_c_str().value());
     const Strings rows = ReadBytes("a.tsv", content, requests, {.header = false});
     if (test["right"].is_object()) {
       const std::string place = "bad: a.tsv:" + RowOf(test["right"], {"error_line"}) + ":";

@@ -1,8 +1,8 @@
 // No record of the pairs' data is left out. The small files follow "right", not "original".
 #include <map>
 
-#include "absl/strings/escaping.h"
 #include "core/status.h"
+#include "support/hex.h"
 #include "support/records.h"
 #include "support/testing.h"
 #include "textmill/loader.h"
@@ -113,8 +113,7 @@ TEST(PairsReferenceTest, LoadsEachSmallFileAsIsRight) {
   const Tokenizer bert = PairBert();
   const auto check = [&](Json record) {
     SCOPED_TRACE(StringOf(record["name"]));
-    const Dataset dataset =
-        Dataset::FromBytes(absl::HexStringToBytes(StringOf(record["hex"])), "small");
+    const Dataset dataset = Dataset::FromBytes(BytesOfHex(StringOf(record["hex"])), "small");
     const auto next = Must(PairLoader(dataset, bert, R"("keep_text": true)").Start())->Next();
     if (int64_t line = 0; !record["right"]["error_line"].get(line)) {
       EXPECT_THAT(ErrorOf(next), testing::StartsWith(Concat("small:", line, ':')));
