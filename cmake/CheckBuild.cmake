@@ -7,6 +7,9 @@ foreach(library textmill textmill_cli)
   target_precompile_headers(${library} PRIVATE ${common_headers})
 endforeach()
 
+# Unoptimized, simdjson keeps notes on its caller's use of it, and crashes if it has no memory for them.
+target_compile_definitions(textmill PRIVATE SIMDJSON_DEVELOPMENT_CHECKS=0)
+
 # GCC shares a precompiled header only among targets that have all its macros.
 find_package(GTest CONFIG REQUIRED)
 file(CONFIGURE OUTPUT empty.cc CONTENT "")

@@ -14,8 +14,9 @@ threaded_tests+=':EarlierOutput*:*APreparedFolder*:*RestoreRandomText:*Pipelines
 
 cmake/install_packages.sh build test clang
 for preset in "$@"; do
-  modules=. filter='*'
-  [[ $preset != tsan ]] || modules=$threaded_modules filter=$threaded_tests
+  # The sanitizers' own locks do not survive a fork among busy threads, and TSan allows none.
+  modules=. filter='*-*ForkedDuringThreadedUse*'
+  [[ $preset != tsan ]] || modules=$threaded_modules filter=$threaded_tests-'*Forked*'
   select=(--test-dir "build/$preset" --tests-regex "$modules" --exclude-regex reference)
   cmake --preset "$preset" --log-level=WARNING >/dev/null
   mapfile -t targets < <(ctest "${select[@]}" --show-only 2>/dev/null |

@@ -18,6 +18,17 @@ const CLI::Option* Register(CLI::App& app, const Flag& flag) {
   return added->take_all()->required(flag.required);
 }
 
+// CLI11 would split a value in square brackets, such as a pattern, as a list. No argument has a
+// NUL.
+constexpr char kGuard = '\0';
+
+Strings Unguarded(Strings values) {
+  for (std::string& value : values) {
+    if (value.ends_with(kGuard)) value.pop_back();
+  }
+  return values;
+}
+
 // In reverse, as CLI11 takes them. It would let an empty `--flag=` take the next argument.
 Strings Stack(const Flags& flags, std::span<const std::string> arguments) {
   Strings stack;
@@ -26,6 +37,7 @@ Strings Stack(const Flags& flags, std::span<const std::string> arguments) {
       return flag.option().type != OptionType::kBool && argument == Concat("--", flag.name, '=');
     });
     stack.push_back(argument.substr(0, argument.size() - empty_value));
+    if (argument.ends_with(']')) stack.back() += kGuard;
     if (empty_value) stack.emplace_back();
   }
   std::ranges::reverse(stack);
@@ -49,10 +61,11 @@ absl::StatusOr<Request> Parse(const Flags& flags, std::span<const std::string> a
   } catch (const CLI::ParseError& error) {
     return InvalidArgument(Printable(error.what()));
   }
+  if (flags.inputs.paths != nullptr) *flags.inputs.paths = Unguarded(*flags.inputs.paths);
   for (size_t index = 0; index < parsed.size(); ++index) {
     if (parsed[index]->empty()) continue;
     const Flag& flag = flags.all[index];
-    TEXTMILL_RETURN_IF_ERROR(At("--" + flag.name, flag.Set(parsed[index]->results())));
+    TEXTMILL_RETURN_IF_ERROR(At("--" + flag.name, flag.Set(Unguarded(parsed[index]->results()))));
   }
   return Request::kRun;
 }

@@ -59,9 +59,6 @@ TEST_F(CThreadsTest, EightThreadsShareOneTokenizer) {
 }
 
 TEST_F(CThreadsTest, AChildForkedDuringThreadedUseKeepsWorking) {
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-  GTEST_SKIP() << "the sanitizers' own locks do not survive such a fork";
-#endif
   const auto encoder = SampleEncoder(kTwoThreads);
   ASSERT_TRUE(BatchIsRight(encoder.get()));
   const std::jthread busy([&](const std::stop_token& stop) {
