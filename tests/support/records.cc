@@ -35,6 +35,7 @@ std::string Sha256(std::string_view bytes) {
   const TempDir folder;
   const std::string command =
       Concat("sha256sum <'", folder.Write("in", bytes), "' >'", folder.Path("sum"), "'");
+  // NOLINTNEXTLINE(bugprone-command-processor)
   if (std::system(command.c_str()) != 0) throw std::runtime_error("cannot run " + command);
   return ReadWholeFile(folder.Path("sum")).substr(0, 64);
 }
