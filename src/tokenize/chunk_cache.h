@@ -81,7 +81,7 @@ class ChunkCache {
   // A slot's spare cells get `filler`.
   void Insert(uint32_t bucket, const ChunkKey& key, std::string_view chunk,
               std::span<const Cell> cells, Cell filler) {
-    if (cells.size() > UINT8_MAX) return;
+    if (chunk.size() > kLongestChunk || cells.size() > UINT8_MAX) return;
     Slot* const slots = &slots_[bucket / sizeof(Slot)];
     // The first to come is likely the commoner, so it keeps the first slot.
     bool keep_first = slots[0].key.low != 0 && !slots[0].key.Matches(RingKey(key));

@@ -26,6 +26,7 @@ class ChunkTokenizer {
   ChunkTokenizer(const Tokenizer::Impl& tokenizer, Workspace& workspace)
       : pipeline_(tokenizer.pipeline),
         bert_(tokenizer.scanner.rules.bert),
+        scored_(!pipeline_.model->running_scores().exact.empty()),
         window_(workspace.window),
         probes_(workspace.probes),
         scratch_(workspace.scratch),
@@ -131,7 +132,9 @@ class ChunkTokenizer {
       unfound.count = record->size();
       return;
     }
-    if (bytes.size() > ChunkCache<Cell>::kLongestChunk || bytes[0] == kAddedTokenMarker) return;
+    // A long chunk's split seldom holds under a running score.
+    const bool in_turn = scored_ && bytes.size() > ChunkCache<Cell>::kLongestChunk;
+    if (in_turn || bytes[0] == kAddedTokenMarker) return;
 
     uint16_t& latest = latest_[(BucketOf(unfound) >> 7) % latest_.size()];
     const Probes::Unfound& earlier = probes_.unfound[std::min<size_t>(latest, index)];
@@ -149,6 +152,7 @@ class ChunkTokenizer {
 
   const Pipeline& pipeline_;
   const bool bert_;
+  const bool scored_;
   const Window& window_;
   Probes& probes_;
   Scratch& scratch_;

@@ -54,7 +54,7 @@ class CachingEngine final : public Engine {
         cached_ && (tokenizer_.normalized_tokens.empty() || pipeline_.normalizers.empty());
     for (size_t row = 0; row < texts.size();) {
       size_t end = row + 1;
-      if (in_bulk && FitsInOnePiece(texts[row])) {
+      if (in_bulk && IsStagedWhole(texts[row])) {
         if (!HasRoomFor(texts[row])) {
           FetchMeanwhile(texts.Slice(row, texts.size()));
           Flush();
@@ -106,8 +106,9 @@ class CachingEngine final : public Engine {
     return begin == 0 ? Position::kStartOfRow : Position::kAfterAddedToken;
   }
 
-  bool FitsInOnePiece(std::string_view text) const {
-    return !text.empty() && text.size() <= piece_bytes_;
+  bool IsStagedWhole(std::string_view text) const {
+    // A little spare text costs less than the two flushes of a piece.
+    return !text.empty() && text.size() <= std::min(2 * piece_bytes_, Window::kCapacity - 1);
   }
 
   // Sets `end` after the rows that fit in the window. They are checked there all at once, and taken
@@ -117,7 +118,7 @@ class CachingEngine final : public Engine {
     const size_t segments_before = segments_.size();
     for (end = begin; end < texts.size(); ++end) {
       const std::string_view text = texts[end];
-      if (!FitsInOnePiece(text) || !HasRoomFor(text)) break;
+      if (!IsStagedWhole(text) || !HasRoomFor(text)) break;
       Put(' ', text, 0).ends_row = true;
     }
     const std::string_view staged(window_.bytes + bytes_before, window_.size - bytes_before);
@@ -392,7 +393,7 @@ void WarmCache(const Tokenizer::Impl& tokenizer, bool offsets) {
   const Vocabulary& vocabulary = *tokenizer.pipeline.vocabulary;
   const std::span<const Vocabulary::Entry> pieces = vocabulary.entries();
   // More of SentencePiece's words would double the time to load, and gain 4% on a first pass.
-  const size_t most_pieces = vocabulary.Find(kSpaceMark) && !rules.bert ? 6000 : 1 << 15;
+  const size_t most_pieces = vocabulary.Find(kSpaceMark) && !rules.bert ? 4000 : 1 << 15;
   std::string words;
   for (auto [text, id] : pieces.first(std::min(pieces.size(), most_pieces))) {
     if (!rules.bert) {
