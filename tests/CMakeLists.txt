@@ -48,6 +48,7 @@ endforeach()
 add_library(signal_at_sync MODULE reliability/signal_at_sync.c)
 target_compile_options(signal_at_sync PRIVATE -fno-sanitize=all -fvisibility=default)
 add_dependencies(reliability_test textmill_command signal_at_sync)
+set_tests_properties(reliability PROPERTIES COST 1000)  # The longest starts first.
 target_sources(reliability_test PRIVATE tokenize/toy_models.cc tokenize/toy_tokenizers.cc)
 string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_CXX_FLAGS}")
 target_compile_definitions(reliability_test PRIVATE TEXTMILL_SANITIZED=$<BOOL:${sanitized}>

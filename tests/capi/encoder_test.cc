@@ -2,6 +2,19 @@
 
 #include "capi/c_testing.h"
 
+#ifndef DLPACK_MAJOR_VERSION
+// From the standard, since Debian 12's header lacks it.
+struct DLManagedTensorVersioned {
+  struct {
+    uint32_t major, minor;
+  } version;
+  void* manager_ctx;
+  void (*deleter)(DLManagedTensorVersioned*);
+  uint64_t flags;
+  DLTensor dl_tensor;
+};
+#endif
+
 namespace textmill {
 namespace {
 
@@ -164,22 +177,15 @@ TEST(CBatchTest, ADlpackTensorSharesTheMemoryAndOutlivesTheBatch) {
 }
 
 TEST(CBatchTest, AVersionedDlpackTensorHasTheStandardLayoutAndNoDataIfEmpty) {
-  struct Versioned {  // Debian 12's header lacks it.
-    uint32_t major, minor;
-    void* context;
-    void (*deleter)(Versioned*);
-    uint64_t flags;
-    DLTensor tensor;
-  };
   const auto encoder = SampleEncoder();
   for (const size_t rows : {2, 0}) {
     const auto batch = Encode(encoder.get(), {.rows = rows, .refs = kRows});
-    auto* managed = reinterpret_cast<Versioned*>(Call<DLManagedTensorVersioned*>(
-        textmill_batch_to_dlpack_versioned, batch.get(), Text("input_ids")));
-    EXPECT_EQ(managed->major, 1);
+    auto* managed = Call<DLManagedTensorVersioned*>(textmill_batch_to_dlpack_versioned, batch.get(),
+                                                    Text("input_ids"));
+    EXPECT_EQ(managed->version.major, 1);
     EXPECT_EQ(managed->flags, 0) << "it may be written to, and is no copy";
-    EXPECT_EQ(managed->tensor.shape[0], rows);
-    EXPECT_EQ(managed->tensor.data, rows == 0 ? nullptr : FieldOf(batch, "input_ids").data);
+    EXPECT_EQ(managed->dl_tensor.shape[0], rows);
+    EXPECT_EQ(managed->dl_tensor.data, rows == 0 ? nullptr : FieldOf(batch, "input_ids").data);
     managed->deleter(managed);
   }
 }
