@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds with Clang and runs the tests: all of them for asan, which includes UBSan, and those that
+# Builds with Clang and runs the tests: nearly all for asan, which includes UBSan, and those that
 # start threads for tsan.
 # Usage: tests/sanitize.sh [--build-only] [asan] [tsan]
 set -euo pipefail
@@ -15,7 +15,8 @@ threaded_tests+=':EarlierOutput*:*APreparedFolder*:*RestoreRandomText:*Pipelines
 cmake/install_packages.sh build test clang
 for preset in "$@"; do
   # The sanitizers' own locks do not survive a fork among busy threads, and TSan allows none.
-  modules=. filter='*-*ForkedDuringThreadedUse*'
+  # The sweeps over allocations and guard pages take minutes here, and have checks of their own.
+  modules=. filter='*-*ForkedDuringThreadedUse*:AllocationTest.*:GuardPagesTest.*'
   [[ $preset != tsan ]] || modules=$threaded_modules filter=$threaded_tests-'*Forked*'
   select=(--test-dir "build/$preset" --tests-regex "$modules" --exclude-regex reference)
   cmake --preset "$preset" --log-level=WARNING >/dev/null
