@@ -7,6 +7,7 @@
 int fsync(int descriptor) {
   static int syncs;
   (void)descriptor;
-  if (syncs++ == atoi(getenv("AT_SYNC"))) raise(atoi(getenv("SIGNAL")));
+  if (syncs++ == (int)strtol(getenv("AT_SYNC"), NULL, 10))
+    raise((int)strtol(getenv("SIGNAL"), NULL, 10));
   return 0;
 }
