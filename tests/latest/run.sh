@@ -7,7 +7,7 @@ prefix=$PWD/build/latest/prefix
 
 [[ -d $prefix ]] || micromamba create --quiet --yes --prefix "$prefix" --override-channels \
   --channel conda-forge gxx cmake ninja pkg-config cli11 dlpack fast_float gmock gtest icu \
-  libabseil libhwy libparquet libsentencepiece re2 simdjson xxhash zlib zstd
+  isa-l libabseil libhwy libparquet libsentencepiece re2 simdjson xxhash zlib zstd
 # conda-forge has no protozero, so that one is the system's.
 cmake/install_packages.sh build
 ln -sfn /usr/include/protozero "$prefix/include/protozero"
