@@ -71,6 +71,7 @@ struct ColumnRequest {
   Strings columns;
   ColumnType type = ColumnType::kText;
   std::string separator = " ";  // Goes between the cells that are not empty.
+  bool holds_numbers = true;    // Whether decimal_comma applies to a column of kAnyText.
 };
 
 // One pass over a dataset, in constant memory. For one thread at a time.

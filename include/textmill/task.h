@@ -13,6 +13,8 @@ namespace textmill {
 
 // Rows [begin, end).
 struct RowRange {
+  int64_t size() const { return end - begin; }
+
   int64_t begin = 0;
   int64_t end = 0;
 };

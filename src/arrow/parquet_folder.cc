@@ -1,9 +1,7 @@
 #include "arrow/parquet_folder.h"
 
-#include <dirent.h>
-
 #include <algorithm>
-#include <cerrno>
+#include <filesystem>
 #include <memory>
 
 #include "batch/layout.h"
@@ -22,18 +20,12 @@ constexpr int64_t kRowGroupRows = 1000;
 constexpr std::string_view kMarkFile = ".textmill-parquet";
 
 absl::Status CheckIsEarlierParquet(const std::string& folder) {
-  const auto close = [](DIR* open) { closedir(open); };
-  const std::unique_ptr<DIR, decltype(close)> listing(opendir(folder.c_str()), close);
-  if (listing == nullptr) return SystemError(errno, folder);
-  constexpr std::string_view kOurs[] = {".",           "..",           kMarkFile,
-                                        "all.parquet", "test.parquet", "train.parquet"};
-  bool marked = false;
-  bool all_ours = true;
-  while (const dirent* entry = readdir(listing.get())) {
-    marked |= entry->d_name == kMarkFile;
-    all_ours &= std::ranges::count(kOurs, std::string_view(entry->d_name)) != 0;
+  TEXTMILL_ASSIGN_OR_RETURN(const Strings names, ListFolder(folder));
+  constexpr std::string_view kOurs[] = {kMarkFile, "all.parquet", "test.parquet", "train.parquet"};
+  const auto is_ours = [&](std::string_view name) { return std::ranges::count(kOurs, name) != 0; };
+  if (std::ranges::count(names, kMarkFile) != 0 && std::ranges::all_of(names, is_ours)) {
+    return absl::OkStatus();
   }
-  if (marked && all_ours) return absl::OkStatus();
   return At(folder, absl::AlreadyExistsError("this folder holds more than Parquet that textmill "
                                              "wrote, so it is left alone"));
 }
@@ -51,26 +43,45 @@ std::string FeaturesJson(const LabelSpace& labels) {
 
 std::vector<ParquetColumn> ParquetColumnsOf(const Batch& batch) {
   std::vector<ParquetColumn> columns;
-  for (const Field& field : batch.fields()) {
-    if (std::ranges::count(batch.fields(), field.name, &Field::splits) != 0) continue;
-    columns.push_back({&field, field.splits.empty() ? nullptr : batch.Find(field.splits)});
+  for (const Field* field : FieldsOfValues(batch)) {
+    columns.push_back({field, field->splits.empty() ? nullptr : batch.Find(field->splits)});
   }
   return columns;
 }
 
-absl::StatusOr<std::unique_ptr<Epoch>> StartRowGroups(const std::string& prepared, Split split) {
+absl::StatusOr<std::unique_ptr<Epoch>> StartRowGroups(const std::string& prepared,
+                                                      const Manifest& manifest, Split split) {
   LoaderOptions options = {.split = split, .batching = {.batch_size = kRowGroupRows}};
   options.encode.padding = Padding::kNone;
+  options.rows.keep_text = manifest.options.rows.keep_text;
   TEXTMILL_ASSIGN_OR_RETURN(const Dataset folder, Dataset::FromPaths({prepared}));
   TEXTMILL_ASSIGN_OR_RETURN(const Loader loader, Loader::Create(folder, {}, {}, options));
   return loader.Start();
 }
 
+absl::Status CheckAreApart(const std::string& prepared, const std::string& out) {
+  const auto resolved = [](const std::string& path) {
+    std::error_code unknown;
+    return (weakly_canonical(std::filesystem::absolute(path, unknown), unknown) / "").string();
+  };
+  if (!resolved(prepared).starts_with(resolved(out)) &&
+      !resolved(out).starts_with(resolved(prepared))) {
+    return absl::OkStatus();
+  }
+  return At(out, InvalidArgument("the folder for Parquet must lie apart from the prepared one"));
+}
+
 }  // namespace
+
+absl::Status CheckParquetFolder(const std::string& prepared, const std::string& out) {
+  TEXTMILL_RETURN_IF_ERROR(CheckAreApart(prepared, out));
+  return StagedFolder(CheckIsEarlierParquet).Open(out);
+}
 
 absl::Status WriteParquetFolder(const std::string& prepared, const std::string& out,
                                 ParquetWriter& writer, const Monitor& monitor) {
   TEXTMILL_ASSIGN_OR_RETURN(const Manifest manifest, Manifest::Read(prepared));
+  TEXTMILL_RETURN_IF_ERROR(CheckAreApart(prepared, out));
   StagedFolder folder(CheckIsEarlierParquet);
   TEXTMILL_RETURN_IF_ERROR(folder.Open(out));
   TEXTMILL_RETURN_IF_ERROR(File::Create(Concat(folder.path(), '/', kMarkFile)).status());
@@ -78,7 +89,7 @@ absl::Status WriteParquetFolder(const std::string& prepared, const std::string& 
   for (const auto& [split, rows] : manifest.rows) {
     if (rows == 0) continue;
     const std::string path = Concat(folder.path(), '/', NameOf(split), ".parquet");
-    TEXTMILL_ASSIGN_OR_RETURN(const auto epoch, StartRowGroups(prepared, split));
+    TEXTMILL_ASSIGN_OR_RETURN(const auto epoch, StartRowGroups(prepared, manifest, split));
     while (true) {
       TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> batch, epoch->Next());
       if (!batch) break;

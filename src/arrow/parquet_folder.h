@@ -31,6 +31,9 @@ class ParquetWriter {
   virtual absl::Status Close(const std::string& key, const std::string& value) = 0;
 };
 
+// Fails as WriteParquetFolder() would for these paths. For before the rows are prepared.
+absl::Status CheckParquetFolder(const std::string& prepared, const std::string& out);
+
 // As arrow::WriteParquet().
 absl::Status WriteParquetFolder(const std::string& prepared, const std::string& out,
                                 ParquetWriter& writer, const Monitor& monitor);

@@ -1,11 +1,13 @@
 #include "batch/label_list.h"
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <string>
 
 #include "core/json_reader.h"
 #include "core/status.h"
+#include "unicode/utf8_codec.h"
 
 namespace textmill {
 namespace {
@@ -20,12 +22,34 @@ size_t QuotedLength(std::string_view text) {
   return 0;
 }
 
+// Respells what Python's strings have and JSON's do not.
+std::string AsJsonString(std::string_view inner) {
+  std::string json = "\"";
+  while (!inner.empty()) {
+    std::string_view part = inner.substr(0, inner[0] == '\\' ? 2 : 1);
+    const size_t digits = part == "\\x" ? 2 : part == "\\U" ? 8 : 0;
+    const std::string_view hex = inner.substr(part.size(), digits);
+    uint32_t code = 0;
+    if (digits != 0 && std::from_chars(hex.begin(), hex.end(), code, 16).ptr == hex.end() &&
+        hex.size() == digits && code <= 0x10FFFF) {
+      char utf8[4];
+      json += code < 0x100 ? Concat("\\u00", hex.substr(digits - 2))
+                           : std::string(utf8, EncodeUtf8(code, utf8));
+      part = inner.substr(0, 2 + digits);
+    } else {
+      json += part == "\\'" ? "'" : part == "\"" ? "\\\"" : part;
+    }
+    inner.remove_prefix(part.size());
+  }
+  return json + '"';
+}
+
 std::optional<std::string> Unquote(std::string_view quoted) {
   const std::string_view inner = quoted.substr(1, quoted.size() - 2);
   if (inner.find('\\') == std::string_view::npos) return std::string(inner);
   simdjson::dom::parser parser;
   std::string_view text;
-  const simdjson::error_code error = parser.parse(Concat('"', inner, '"')).get(text);
+  const simdjson::error_code error = parser.parse(AsJsonString(inner)).get(text);
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   return error ? std::nullopt : std::optional<std::string>(text);
 }
@@ -41,7 +65,8 @@ std::optional<Strings> ParseBracketed(std::string_view rest) {
         rest.substr(0, quoted ? QuotedLength(rest) : rest.find_first_of(ends));
     const std::string_view bare = WithoutOuterSpace(item);
     if (item.empty()) return std::nullopt;
-    if (!quoted && (bare.find_first_of("[]{}") != std::string_view::npos || bare == "null")) {
+    if (!quoted && (bare.find_first_of("[]{}") != std::string_view::npos || bare == "null" ||
+                    bare.starts_with(':'))) {
       return std::nullopt;
     }
     const std::optional<std::string> text = quoted ? Unquote(item) : std::string(bare);
@@ -51,6 +76,16 @@ std::optional<Strings> ParseBracketed(std::string_view rest) {
     if (rest.starts_with(',')) rest.remove_prefix(1);
   }
   return items;
+}
+
+// Other brackets than square ones may be part of a class's name.
+bool IsTupleOrSet(std::string_view cell) {
+  if (!(cell.starts_with('(') && cell.ends_with(')')) &&
+      !(cell.starts_with('{') && cell.ends_with('}'))) {
+    return false;
+  }
+  return cell[1] == '"' || cell[1] == '\'' ||
+         cell.find_first_not_of("0123456789+-.e, ", 1) == cell.size() - 1;
 }
 
 }  // namespace
@@ -64,9 +99,9 @@ std::string_view WithoutOuterSpace(std::string_view text) {
 
 absl::StatusOr<Strings> ParseLabelList(std::string_view cell, std::string_view separator) {
   cell = WithoutOuterSpace(cell);
-  if (cell.starts_with('[')) {
+  if (const bool square = cell.starts_with('['); square || IsTupleOrSet(cell)) {
     std::optional<Strings> items;
-    if (cell.ends_with(']')) items = ParseBracketed(cell.substr(1, cell.size() - 2));
+    if (!square || cell.ends_with(']')) items = ParseBracketed(cell.substr(1, cell.size() - 2));
     if (!items) return InvalidArgument("the label ", Quote(cell), " is not a flat list");
     return *std::move(items);
   }

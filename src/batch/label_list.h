@@ -10,7 +10,7 @@ namespace textmill {
 
 std::string_view WithoutOuterSpace(std::string_view text);
 
-// The items of a cell that lists labels: in square brackets as JSON, Python or NumPy write a list,
+// The items of a cell that lists labels: as JSON, Python or NumPy write a list, a tuple or a set,
 // or else between separators. An empty cell is an empty list.
 absl::StatusOr<Strings> ParseLabelList(std::string_view cell, std::string_view separator);
 

@@ -30,7 +30,9 @@ std::optional<ColumnRequest> Labeler::request() const {
   constexpr ColumnType kByLabelType[] = {ColumnType::kText, ColumnType::kAnyText,
                                          ColumnType::kInt64, ColumnType::kFloat64,
                                          ColumnType::kAnyText};
-  return ColumnRequest{{*options_.label}, kByLabelType[static_cast<size_t>(options_.label_type)]};
+  return ColumnRequest{.columns = {*options_.label},
+                       .type = kByLabelType[static_cast<size_t>(options_.label_type)],
+                       .holds_numbers = !HasClasses(options_.label_type)};
 }
 
 bool Labeler::learning() const {

@@ -21,6 +21,16 @@ void AddCounters(const Batch& from, Batch& to) {
   for (const Counter& counter : from.counters()) to.Count(counter.name, counter.value);
 }
 
+std::vector<const Field*> FieldsOfValues(const Batch& batch) {
+  std::vector<const Field*> fields;
+  for (const Field& field : batch.fields()) {
+    if (std::ranges::count(batch.fields(), field.name, &Field::splits) == 0) {
+      fields.push_back(&field);
+    }
+  }
+  return fields;
+}
+
 absl::StatusOr<Layout> LayoutOf(const RowOptions& options) {
   const std::optional<PairLayout> pairs = PairLayoutOf(options);
   Layout layout = {{kInputIds, DType::kInt32, kRowSplits}};

@@ -66,6 +66,9 @@ bool IsTokenField(std::string_view name);
 // Adds the counters of `from` to those of `to`.
 void AddCounters(const Batch& from, Batch& to);
 
+// All but those that hold another field's offsets.
+std::vector<const Field*> FieldsOfValues(const Batch& batch);
+
 // InvalidArgument if a kept column would take the name of another field.
 absl::StatusOr<Layout> LayoutOf(const RowOptions& options);
 

@@ -101,8 +101,13 @@ absl::Status CheckPreparedWith(const Manifest& manifest, const std::optional<Tok
   const OptionSet default_set = SettledOptions(defaults.rows, defaults.encode, cut_at.has_value());
   for (size_t i = 0; i < given_set.options().size(); ++i) {
     const OptionValue given = given_set.options()[i].Get();
-    if (given != default_set.options()[i].Get() && given != stored_set.options()[i].Get()) {
-      return Mismatch(Concat("another value of the option ", Quote(given_set.options()[i].name)));
+    const std::string_view name = given_set.options()[i].name;
+    // A null or an empty list asks for nothing, and texts that were kept need not be served.
+    const bool named = std::ranges::count(options.rows.given, name) != 0 && name != "keep_text" &&
+                       given != OptionValue() && given != OptionValue(Strings());
+    if ((named || given != default_set.options()[i].Get()) &&
+        given != stored_set.options()[i].Get()) {
+      return Mismatch(Concat("another value of the option ", Quote(name)));
     }
   }
   return absl::OkStatus();

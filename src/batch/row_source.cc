@@ -26,7 +26,7 @@ std::vector<ColumnRequest> Requests(const RowOptions& options, const Labeler& la
   }
   for (const std::string& column : options.keep) {
     requests.push_back({{column}, ColumnType::kFloat64});
-    requests.push_back({{column}, ColumnType::kText});
+    requests.push_back({{column}, ColumnType::kAnyText});
   }
   if (options.weight) requests.push_back({{*options.weight}, ColumnType::kFloat64});
   if (std::optional<ColumnRequest> label = labeler.request()) requests.push_back(*std::move(label));
@@ -46,11 +46,6 @@ bool LosesDigits(double value, std::string_view spelling) {
   if (!(std::abs(value) >= 0x1p53)) return false;
   const std::optional<int64_t> whole = ParseInt64(spelling);
   return whole && (value >= 0x1p63 || static_cast<int64_t>(value) != *whole);
-}
-
-std::string_view Trimmed(std::string_view text) {
-  text.remove_prefix(tokenize::LeadingSpace(text));
-  return text.substr(0, text.size() - tokenize::TrailingSpace(text));
 }
 
 template <class T>
@@ -169,7 +164,7 @@ RawRows::Texts RowSource::ChooseTexts(const Table& table, size_t side,
   if (source_rows.size() == table.rows && !options_.trim) return texts;
   for (const int64_t row : source_rows) {
     const std::string_view text = texts.column.texts[row - table.first_row];
-    texts.chosen.push_back(options_.trim ? Trimmed(text) : text);
+    texts.chosen.push_back(options_.trim ? tokenize::WithoutOuterSpace(text) : text);
   }
   return texts;
 }

@@ -25,7 +25,7 @@ std::optional<WordId> ParseWordId(std::string_view text) {
   return WordId{*first, *last, *mark == '.'};
 }
 
-std::optional<std::string_view> TagInMisc(std::string_view misc) {
+std::optional<std::string_view> TagInMisc(std::string_view misc, bool or_name) {
   std::optional<std::string_view> ner, name;
   while (!misc.empty()) {
     const std::string_view item = misc.substr(0, misc.find('|'));
@@ -33,7 +33,7 @@ std::optional<std::string_view> TagInMisc(std::string_view misc) {
     if (clean::HasWordAt(item, 0, "name=")) name = item.substr(5);
     misc.remove_prefix(std::min(item.size() + 1, misc.size()));
   }
-  return ner ? ner : name;
+  return ner || !or_name ? ner : name;
 }
 
 absl::Status RangeReader::Add(const WordId& id, std::string_view word,

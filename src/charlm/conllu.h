@@ -24,7 +24,7 @@ struct WordId {
 std::optional<WordId> ParseWordId(std::string_view text);
 
 // The tag among the items of a MISC field. The key "ner" wins over "name", in any letter case.
-std::optional<std::string_view> TagInMisc(std::string_view misc);
+std::optional<std::string_view> TagInMisc(std::string_view misc, bool or_name = true);
 
 // Adds the tokens of one sentence after another. A range is a token, and the words in it are none.
 class RangeReader {

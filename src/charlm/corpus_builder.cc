@@ -11,16 +11,11 @@ namespace textmill::charlm {
 namespace {
 
 // A no-break space, as left by a web page or a spreadsheet, would make a type of its own.
-std::string_view WithoutOuterSpace(std::string_view tag) {
+std::string_view TrimmedTag(std::string_view tag) {
   const auto is_graphic = [](char c) { return c > ' ' && c < 0x7F; };
   if (tag.empty() || (is_graphic(tag.front()) && is_graphic(tag.back()))) return tag;
-  if (!IsValidUtf8(tag)) return tag;
-  tag.remove_prefix(tokenize::LeadingSpace(tag));
-  return tag.substr(0, tag.size() - tokenize::TrailingSpace(tag));
+  return IsValidUtf8(tag) ? tokenize::WithoutOuterSpace(tag) : tag;
 }
-
-}  // namespace
-namespace {
 
 absl::Status CheckUtf8(std::string_view text, std::string_view what) {
   if (IsValidUtf8(text)) return absl::OkStatus();
@@ -104,7 +99,7 @@ absl::Status CorpusBuilder::PrepareUnusualToken(size_t tags) {
     TEXTMILL_RETURN_IF_ERROR(PrepareUnusualToken(tags.size()));
   }
   for (size_t layer = 0; layer < tags.size(); ++layer) {
-    corpus.layers[layer].push_back(corpus.AddTag(WithoutOuterSpace(tags[layer])));
+    corpus.layers[layer].push_back(corpus.AddTag(TrimmedTag(tags[layer])));
   }
   ++tokens_;
   return absl::OkStatus();

@@ -1,6 +1,4 @@
 // Opens tagged files, and finds out their format.
-#include <unistd.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -95,6 +93,7 @@ class CorpusLoad {
     const ReadOptions read{.encoding = options_.encoding, .invalid_utf8 = options_.invalid_utf8};
     TEXTMILL_ASSIGN_OR_RETURN(auto input,
                               RecordInput::Open(std::move(stored), Format::kText, read));
+    input->SetHeldWhole(true);
     TEXTMILL_ASSIGN_OR_RETURN(const CorpusFormat format, FindFormat(*input, options_));
     const StoredBytes& source = input->stored();
     if (format != CorpusFormat::kColumns && format != CorpusFormat::kIob2 &&
@@ -134,9 +133,7 @@ absl::StatusOr<Corpus> Corpus::Load(const Strings& patterns, const CorpusOptions
   TEXTMILL_ASSIGN_OR_RETURN(const Dataset files, Dataset::FromPaths(patterns));
   CorpusLoad load(options, monitor);
   for (const std::string& path : files.paths()) {
-    TEXTMILL_ASSIGN_OR_RETURN(File file, path == kStandardInputPath
-                                             ? File::Duplicate(STDIN_FILENO, "standard input")
-                                             : File::OpenToRead(path));
+    TEXTMILL_ASSIGN_OR_RETURN(File file, OpenInput(path));
     TEXTMILL_RETURN_IF_ERROR(load.Read(std::make_unique<StoredBytes>(std::move(file))));
   }
   return load.Finish();

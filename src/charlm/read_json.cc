@@ -115,7 +115,8 @@ class JsonReader {
         return refusal("\"ner\" must be a string");
       }
       std::optional<std::string_view> tag;
-      if (token.misc != nullptr) tag = TagInMisc(token.misc->text());
+      if (token.misc != nullptr)
+        tag = TagInMisc(token.misc->text(), /*or_name=*/token.ner == nullptr);
       if (!tag && token.ner != nullptr) tag = token.ner->text();
       labelled = tag.has_value();
       tags_.push_back(tag.value_or(""));

@@ -128,6 +128,7 @@ class LineReader {
     if (format_ == CorpusFormat::kText) {
       return builder_.AddText(fields_[0], job_.options.words, input_.line());
     }
+    tab_fields_ = fields_.size();
     while (!fields_.empty() && Trimmed(fields_.back()).empty()) fields_.pop_back();
     if (fields_.empty()) return EndSentence();
     for (std::string_view& field : fields_) {
@@ -145,7 +146,9 @@ class LineReader {
                              " is not the number of a token; fields must have tabs between them");
     }
     TEXTMILL_RETURN_IF_ERROR(CheckNumbering(*id));
-    return format_ == CorpusFormat::kIob2 ? TakeToken() : TakeConllu(*id);
+    if (format_ != CorpusFormat::kIob2) return TakeConllu(*id);
+    fields_.resize(tab_fields_);
+    return TakeToken();
   }
 
   // Joined files may lack the empty line between them.
@@ -171,7 +174,10 @@ class LineReader {
     if (columns_ == 0 && fields_[0].starts_with("{\"") && fields_.back().ends_with('}')) {
       return InvalidArgument("this is JSON, but not Stanza's, which is a list of lists of tokens");
     }
-    if (fields_.size() == 1) SplitAtSpaces();
+    // Before an empty tag, spaces are the token's own. Elsewhere a last tab may be a stray one.
+    if (columns_ == 0) parted_by_tabs_ = fields_.size() > 1;
+    const bool tabs_count = tab_fields_ > 1 && (parted_by_tabs_ || !job_.options.tagged);
+    if (fields_.size() == 1 && !tabs_count) SplitAtSpaces();
     if (fields_[0] == kDocumentMarker) {
       builder_.BeginDocument();
       return EndSentence();
@@ -186,6 +192,8 @@ class LineReader {
                                "plain text, set format to text");
       }
     }
+    if (tabs_count && fields_.size() + 1 == columns_ && tab_fields_ == columns_)
+      fields_.emplace_back();
     if (fields_.size() > columns_ || (fields_.size() < columns_ && fields_.size() > 1)) {
       return InvalidArgument("the line has ", fields_.size(), " fields, but the first token's has ",
                              columns_);
@@ -262,7 +270,9 @@ class LineReader {
   RangeReader ranges_;
   size_t text_column_ = 0;
   std::vector<size_t> tag_columns_;
-  size_t columns_ = 0;  // On the first token's line.
+  size_t columns_ = 0;           // On the first token's line.
+  bool parted_by_tabs_ = false;  // Likewise.
+  size_t tab_fields_ = 0;        // On this line, with the empty ones at its end.
   int64_t next_number_ = 0;
   bool usual_column_has_tags_ = false;
   absl::Status misplaced_tag_;

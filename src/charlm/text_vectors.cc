@@ -49,6 +49,7 @@ absl::StatusOr<Vocabulary::Impl> ReadTextVectors(std::unique_ptr<StoredBytes> st
                                                  const VocabularyOptions& options) {
   TEXTMILL_ASSIGN_OR_RETURN(const auto input,
                             RecordInput::Open(std::move(stored), Format::kText, {}));
+  input->SetHeldWhole(true);
   constexpr std::string_view kNotVectors = "not a saved vocabulary, a .pt file or text vectors";
   auto table = std::make_shared<WordTable>();
   TEXTMILL_ASSIGN_OR_RETURN(size_t width, WidthOfVectors(*input));

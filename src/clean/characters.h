@@ -13,7 +13,7 @@
 namespace textmill::clean {
 
 enum CharFlag : uint16_t {
-  kWordChar = 1 << 0,       // A letter, mark or number.
+  kWordChar = 1 << 0,       // A letter, a number, or a mark that is no part of an emoji.
   kRegexWordChar = 1 << 1,  // Python's \w: a letter, a number or the underscore.
   kSpaceChar = 1 << 2,      // Python's \s.
   kDigitChar = 1 << 3,

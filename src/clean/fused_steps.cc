@@ -26,8 +26,6 @@ using clean::WordSet;
 
 constexpr size_t kLanes = hn::MaxLanes(ByteTag());
 
-HWY_INLINE Bytes Splat(uint8_t value) { return hn::Set(ByteTag(), value); }
-
 template <bool kStripPunctuation, bool kCollapse>
 HWY_INLINE Bytes BlankAscii(Bytes bytes) {
   const ByteMask letter = InRange(hn::Or(bytes, Splat(0x20)), 'a', 'z');
@@ -140,22 +138,11 @@ HWY_INLINE char* PackBlock(const char* from, uint64_t kept, char* out) {
   return out;
 }
 #else
-// The positions of the set bits of each byte.
-constexpr auto kPositions = [] {
-  std::array<std::array<uint8_t, 8>, 256> table{};
-  for (size_t byte = 0; byte < table.size(); ++byte) {
-    for (uint8_t bit = 0, count = 0; bit < 8; ++bit) {
-      if ((byte >> bit & 1) != 0) table[byte][count++] = bit;
-    }
-  }
-  return table;
-}();
-
 HWY_INLINE char* PackBlock(const char* from, uint64_t kept, char* out) {
   const hn::Full64<uint8_t> tag;
   for (size_t at = 0; at < kBlockBytes; at += 8, kept >>= 8) {
     const auto bytes = hn::LoadU(tag, reinterpret_cast<const uint8_t*>(from + at));
-    const auto positions = hn::LoadU(tag, kPositions[kept & 0xFF].data());
+    const auto positions = hn::LoadU(tag, kBitPositions<uint8_t>[kept & 0xFF].data());
     hn::StoreU(hn::TableLookupBytes(bytes, positions), tag, reinterpret_cast<uint8_t*>(out));
     out += std::popcount(kept & 0xFF);
   }

@@ -19,10 +19,8 @@ using clean::Bitmap;
 using clean::CharSet;
 using clean::kTileBlocks;
 
-constexpr size_t kLanes = hn::MaxLanes(ByteTag());
 constexpr CharSet::Page kBitOfLowBits = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
 
-HWY_INLINE Bytes Splat(uint8_t value) { return hn::Set(ByteTag(), value); }
 HWY_INLINE Bytes LowHalf(Bytes bytes) { return hn::And(bytes, Splat(15)); }
 
 // Each index is under 16.
@@ -40,19 +38,10 @@ HWY_INLINE ByteMask HasBit(Bytes bytes, Bytes index) {
 }
 
 template <class Test>
-HWY_INLINE uint64_t BitsOfBlock(const char* block, const Test& test) {
-  uint64_t bits = 0;
-  for (size_t lane = 0; lane < kBlockBytes; lane += kLanes) {
-    bits |= BitsOf(test(block + lane)) << lane;
-  }
-  return bits;
-}
-
-template <class Test>
 HWY_INLINE void SpotWhere(std::string_view run, Bitmap& spots, const Test& test) {
   uint64_t* const words = spots.Reset(run.size());
   for (size_t block = 0, blocks = spots.blocks(); block < blocks; ++block) {
-    words[block] = BitsOfBlock(run.data() + block * kBlockBytes, test);
+    words[block] = BlockBits(run.data() + block * kBlockBytes, test);
   }
 }
 
@@ -97,11 +86,11 @@ HWY_INLINE void SettlePage(const char* block, const CharSet::Page* pages, uint64
   const auto middle = static_cast<uint8_t>(first[is_long]);
   const CharSet::Page& page = pages[(lead & 15) * is_long << 5 | (middle & 0x3F) >> 1];
   const Bytes ignored = Splat(is_long ^ 1);
-  const uint64_t on_page = BitsOfBlock(block, [&](const char* at) HWY_ATTR {
+  const uint64_t on_page = BlockBits(block, [&](const char* at) HWY_ATTR {
     return hn::And(hn::Eq(hn::Or(LoadBytes(at), ignored), hn::Or(Splat(lead), ignored)),
                    Is(hn::Or(LoadBytes(at + is_long), Splat(1)), middle | 1));
   });
-  const uint64_t in_set = BitsOfBlock(block + is_long, [&](const char* at) HWY_ATTR {
+  const uint64_t in_set = BlockBits(block + is_long, [&](const char* at) HWY_ATTR {
     const Bytes last = LoadBytes(at + 1);
     const Bytes index = hn::Or(hn::ShiftLeft<3>(hn::And(LoadBytes(at), Splat(1))),
                                hn::And(hn::ShiftRight<3>(last), Splat(7)));
@@ -122,9 +111,9 @@ void SpotCharactersIn(std::string_view run, const CharSet& set, Bitmap& spots) {
     for (size_t block = 0; block < blocks; ++block) {
       const char* const bytes = tile + block * kBlockBytes;
       const uint64_t passed =
-          BitsOfBlock(bytes, [&](const char* at) HWY_ATTR { return PassesFilter(filter, at); });
+          BlockBits(bytes, [&](const char* at) HWY_ATTR { return PassesFilter(filter, at); });
       words[first + block] = passed;
-      open[block] = passed & BitsOfBlock(bytes, [](const char* at) HWY_ATTR {
+      open[block] = passed & BlockBits(bytes, [](const char* at) HWY_ATTR {
                       return InRange(LoadBytes(at), 0xC0, 0xEF);
                     });
     }

@@ -4,6 +4,7 @@
 
 #ifdef TEXTMILL_HAS_ARROW
 
+#include "arrow/parquet_folder.h"
 #include "textmill/arrow.h"
 
 namespace textmill::cli {
@@ -12,6 +13,7 @@ absl::StatusOr<Dataset> OpenDataset(const Strings& patterns) { return arrow::Fro
 
 absl::Status PrepareParquet(absl::FunctionRef<absl::Status()> prepare, const std::string& prepared,
                             const std::string& out, const Monitor& monitor) {
+  TEXTMILL_RETURN_IF_ERROR(CheckParquetFolder(prepared, out));
   TEXTMILL_RETURN_IF_ERROR(prepare());
   return arrow::WriteParquet(prepared, out, monitor);
 }

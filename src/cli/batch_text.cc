@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "batch/layout.h"
 #include "cli/columns.h"
 #include "cli/decimal.h"
 #include "core/json_writer.h"
@@ -12,16 +13,6 @@
 
 namespace textmill::cli {
 namespace {
-
-std::vector<const Field*> ShownFields(const Batch& batch) {
-  std::vector<const Field*> shown;
-  for (const Field& field : batch.fields()) {
-    if (std::ranges::count(batch.fields(), field.name, &Field::splits) == 0) {
-      shown.push_back(&field);
-    }
-  }
-  return shown;
-}
 
 constexpr size_t kLongestNumber = 32;
 
@@ -138,7 +129,7 @@ std::string FieldTable(const Batch& batch, const Field& field) {
 }  // namespace
 
 void AppendJsonLines(const Batch& batch, size_t begin, size_t end, std::string& lines) {
-  const std::vector<const Field*> fields = ShownFields(batch);
+  const std::vector<const Field*> fields = FieldsOfValues(batch);
   Strings keys;
   for (const Field* field : fields)
     keys.push_back(Concat(keys.empty() ? "" : ",", KeyJson(field->name)));
@@ -156,7 +147,7 @@ void AppendJsonLines(const Batch& batch, size_t begin, size_t end, std::string& 
 void AppendBatchJson(const Batch& batch, std::string& lines) {
   lines += '{';
   Buffer<char> json;
-  for (const Field* field : ShownFields(batch)) {
+  for (const Field* field : FieldsOfValues(batch)) {
     lines += KeyJson(field->name) + '[';
     for (size_t row = 0; row < RowsOfField(batch, *field); ++row, json.clear()) {
       if (row != 0) json.push_back(',');
@@ -173,7 +164,7 @@ void AppendBatchJson(const Batch& batch, std::string& lines) {
 
 std::string BatchTables(const Batch& batch) {
   std::string text;
-  for (const Field* field : ShownFields(batch)) text += FieldTable(batch, *field);
+  for (const Field* field : FieldsOfValues(batch)) text += FieldTable(batch, *field);
   return text;
 }
 

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "cli/line_filter.h"
@@ -19,9 +17,7 @@ constexpr size_t kReadBytes = size_t{1} << 20;
 
 // The whole of a text file, unpacked and in UTF-8, with its line ends as they are.
 absl::StatusOr<std::string> ReadDocument(const std::string& path, const ReadOptions& options) {
-  TEXTMILL_ASSIGN_OR_RETURN(File file, path == kStandardInputPath
-                                           ? File::Duplicate(STDIN_FILENO, "standard input")
-                                           : File::OpenToRead(path));
+  TEXTMILL_ASSIGN_OR_RETURN(File file, OpenInput(path));
   const std::string name = file.path();
   TEXTMILL_ASSIGN_OR_RETURN(auto unpacked,
                             Decompress(std::make_unique<StoredBytes>(std::move(file)), name));

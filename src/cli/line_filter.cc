@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "batch/layout.h"
 #include "cli/arrow_files.h"
 #include "cli/output.h"
 #include "core/status.h"
@@ -72,9 +73,7 @@ absl::Status LineFilter::Run(NextRows next, Step step) {
   return absl::OkStatus();
 }
 
-void LineFilter::Tally(const Batch& batch) {
-  for (const Counter& counter : batch.counters()) totals_.Count(counter.name, counter.value);
-}
+void LineFilter::Tally(const Batch& batch) { AddCounters(batch, totals_); }
 
 void LineFilter::ReportTotals() const {
   const auto report = [&](std::string_view counter, std::string_view what) {

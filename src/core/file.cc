@@ -40,10 +40,10 @@ absl::StatusOr<File> File::Open(std::string path, int flags) {
   if (path.find('\0') != std::string::npos) {
     return InvalidArgument("the path ", Quote(path), " holds a NUL byte");
   }
-  TEXTMILL_ASSIGN_OR_RETURN(const size_t descriptor, Retry(path, [&] {
-                              return open(path.c_str(), flags | O_CLOEXEC, 0666);
-                            }));
-  return File(static_cast<int>(descriptor), std::move(path));
+  const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (descriptor >= 0) return File(descriptor, std::move(path));
+  // A named pipe waits here for its writer, and to go on waiting would ignore Ctrl-C.
+  return errno == EINTR ? Interrupted() : SystemError(errno, path);
 }
 
 absl::StatusOr<File> File::OpenToRead(const std::string& path) { return Open(path, O_RDONLY); }

@@ -45,4 +45,9 @@ JsonWriter& JsonWriter::Value(double number) {
   return Raw({digits, std::to_chars(digits, std::end(digits), number).ptr});
 }
 
+JsonWriter& JsonWriter::Float(double number) {
+  const std::string text = JsonWriter().Value(number).Finish();
+  return Raw(text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text);
+}
+
 }  // namespace textmill

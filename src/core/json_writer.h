@@ -51,6 +51,9 @@ class JsonWriter {
     return EndArray();
   }
 
+  // A whole number gets a decimal point, so that Python too reads it as a float.
+  JsonWriter& Float(double number);
+
   template <class T>
   JsonWriter& Member(std::string_view key, const T& value) {
     return Key(key).Value(value);

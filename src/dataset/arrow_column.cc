@@ -96,6 +96,13 @@ absl::StatusOr<ArrowColumn> ArrowColumn::Of(const ArrowSchema& schema, const Arr
   }
   if (column.kind_ == Kind::kDictionary) {
     TEXTMILL_ASSIGN_OR_RETURN(ArrowColumn values, Of(*schema.dictionary, *array.dictionary));
+    for (int64_t row = 0; row < array.length; ++row) {
+      if (static_cast<uint64_t>(column.Integer(row)) < static_cast<uint64_t>(values.size()) ||
+          (column.HasNulls() && !column.Bit(0, row))) {
+        continue;
+      }
+      return InvalidArgument("an Arrow array has an index outside its dictionary");
+    }
     column.children_.push_back(std::move(values));
   }
   for (int64_t i = 0; i < array.n_children; ++i) {

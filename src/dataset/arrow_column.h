@@ -84,8 +84,8 @@ class ArrowColumn {
     int64_t row = 0;
   };
 
-  // Checks that the array has the buffers and children of its type. Their content is trusted, since
-  // the interface does not give their sizes.
+  // Checks that the array has the buffers and children of its type. Offsets are trusted, since
+  // the interface does not give the buffers' sizes, but a dictionary's indices are not.
   static absl::StatusOr<ArrowColumn> Of(const ArrowSchema& schema, const ArrowArray& array);
 
   static Kind KindOf(const ArrowSchema& schema);

@@ -26,7 +26,9 @@ std::string ScalarText(const ArrowColumn& column, int64_t row) {
   if (std::isnan(number)) return {};
   if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
   char digits[32];
-  std::string text(digits, std::to_chars(digits, std::end(digits), number).ptr);
+  const bool fixed = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e16);
+  const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  std::string text(digits, std::to_chars(digits, std::end(digits), number, format).ptr);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return text;
 }

@@ -28,65 +28,50 @@ std::u32string FoldedName(std::string_view name) {
   return folded;
 }
 
-namespace {
-
-class ColumnFinder {
- public:
-  explicit ColumnFinder(const Strings& names) : names_(names) {
-    for (const std::string& name : names) folded_.push_back(FoldedName(name));
+std::vector<size_t> ColumnFinder::Named(std::string_view name) const {
+  const std::u32string folded = FoldedName(name);
+  std::vector<size_t> exact;
+  std::vector<size_t> alike;
+  for (size_t i = 0; i < names_.size(); ++i) {
+    if (folded_[i] == folded) (names_[i] == name ? exact : alike).push_back(i);
   }
+  return exact.empty() ? alike : exact;
+}
 
-  // The columns with just this name or, failing that, with this name when folded.
-  std::vector<size_t> Named(std::string_view name) const {
-    const std::u32string folded = FoldedName(name);
-    std::vector<size_t> exact;
-    std::vector<size_t> alike;
-    for (size_t i = 0; i < names_.size(); ++i) {
-      if (folded_[i] == folded) (names_[i] == name ? exact : alike).push_back(i);
-    }
-    return exact.empty() ? alike : exact;
+absl::StatusOr<size_t> ColumnFinder::Find(std::string_view wanted) const {
+  const std::vector<size_t> named = Named(wanted);
+  const std::optional<int64_t> position = ParseInt64(wanted);
+  if (position && *position >= 1 && std::cmp_less_equal(*position, names_.size())) {
+    const size_t index = *position - 1;
+    if (named.empty() || std::ranges::count(named, index) != 0) return index;
+    return InvalidArgument("the column ", Quote(wanted),
+                           " is both a position and the name of column ", named[0] + 1,
+                           "; with header off it is a position");
   }
-
-  absl::StatusOr<size_t> Find(std::string_view wanted) const {
-    const std::vector<size_t> named = Named(wanted);
-    const std::optional<int64_t> position = ParseInt64(wanted);
-    if (position && *position >= 1 && std::cmp_less_equal(*position, names_.size())) {
-      const size_t index = *position - 1;
-      if (named.empty() || std::ranges::count(named, index) != 0) return index;
-      return InvalidArgument("the column ", Quote(wanted),
-                             " is both a position and the name of column ", named[0] + 1,
-                             "; with header off it is a position");
-    }
-    if (named.size() == 1) return named[0];
-    if (named.empty()) {
-      return InvalidArgument("no column ", Quote(wanted), "; the columns are ", QuoteList(names_));
-    }
-    return InvalidArgument("columns ", named[0] + 1, " and ", named[1] + 1, " are both called ",
-                           Quote(wanted), ", so give a position");
+  if (named.size() == 1) return named[0];
+  if (named.empty()) {
+    return InvalidArgument("no column ", Quote(wanted), "; the columns are ", QuoteList(names_));
   }
+  return InvalidArgument("columns ", named[0] + 1, " and ", named[1] + 1, " are both called ",
+                         Quote(wanted), ", so give a position");
+}
 
- private:
-  const Strings& names_;
-  std::vector<std::u32string> folded_;
-};
-
-}  // namespace
-
-absl::StatusOr<SelectedColumns> SelectColumns(std::span<const ColumnRequest> requests,
-                                              const Strings& names, const SelectedColumns& first) {
-  const ColumnFinder finder(names);
-  const Strings default_column = {names.size() == 1 ? "1" : "text"};
-  SelectedColumns selection;
+absl::StatusOr<SelectedColumns> ColumnFinder::Select(std::span<const ColumnRequest> requests,
+                                                     const SelectedColumns& first) {
+  while (folded_.size() < names_.size()) folded_.push_back(FoldedName(names_[folded_.size()]));
+  // After a file of several columns, a lone one may be any of them.
+  const Strings default_column = {names_.size() == 1 && first.source_width <= 1 ? "1" : "text"};
+  SelectedColumns selection{.source_width = names_.size()};
   for (const ColumnRequest& request : requests) {
     for (const std::string& wanted : request.columns.empty() ? default_column : request.columns) {
-      absl::StatusOr<size_t> index = finder.Find(wanted);
+      absl::StatusOr<size_t> index = Find(wanted);
       if (!first.names.empty() && ParseInt64(wanted)) {
-        const std::vector<size_t> moved = finder.Named(first.names[selection.names.size()]);
+        const std::vector<size_t> moved = Named(first.names[selection.names.size()]);
         if (moved.size() == 1) index = moved[0];
       }
       TEXTMILL_RETURN_IF_ERROR(index.status());
       selection.indices.push_back(*index);
-      selection.names.push_back(names[*index]);
+      selection.names.push_back(names_[*index]);
     }
   }
   return selection;

@@ -19,12 +19,27 @@ std::u32string FoldedName(std::string_view name);
 struct SelectedColumns {
   std::vector<size_t> indices;
   Strings names;
+  size_t source_width = 0;  // How many columns they were chosen from.
 };
 
-// Finds the requested columns among `names`. For a dataset's later files `first` is the selection
-// from the first one, so that a position goes on meaning the same column wherever that has moved.
-absl::StatusOr<SelectedColumns> SelectColumns(std::span<const ColumnRequest> requests,
-                                              const Strings& names, const SelectedColumns& first);
+class ColumnFinder {
+ public:
+  // `names` may grow between calls.
+  explicit ColumnFinder(const Strings& names) : names_(names) {}
+
+  // For a dataset's later files `first` is the selection from the first one, so that a position
+  // goes on meaning the same column wherever that has moved.
+  absl::StatusOr<SelectedColumns> Select(std::span<const ColumnRequest> requests,
+                                         const SelectedColumns& first);
+
+ private:
+  // The columns with just this name or, failing that, with this name when folded.
+  std::vector<size_t> Named(std::string_view name) const;
+  absl::StatusOr<size_t> Find(std::string_view wanted) const;
+
+  const Strings& names_;
+  std::vector<std::u32string> folded_;
+};
 
 }  // namespace textmill
 

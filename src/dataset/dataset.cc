@@ -1,7 +1,6 @@
 #include "textmill/dataset.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -41,14 +40,11 @@ OpenedSource OpenStored(std::unique_ptr<StoredBytes> stored, const ReadOptions& 
 
 OpenedSource OpenPath(const std::string& path, const ReadOptions& options,
                       const ArrowFileOpener& open_arrow) {
-  const bool standard_input = path == kStandardInputPath;
   if (struct stat facts{};
-      !standard_input && stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode)) {
+      path != kStandardInputPath && stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode)) {
     return At(path, InvalidArgument("this is a folder; name its files with a pattern"));
   }
-  TEXTMILL_ASSIGN_OR_RETURN(File file, standard_input
-                                           ? File::Duplicate(STDIN_FILENO, "standard input")
-                                           : File::OpenToRead(path));
+  TEXTMILL_ASSIGN_OR_RETURN(File file, OpenInput(path));
   return OpenStored(std::make_unique<StoredBytes>(std::move(file)), options, open_arrow);
 }
 
@@ -97,9 +93,15 @@ class PartsReader final : public TableReader {
 
  private:
   absl::StatusOr<SelectedColumns> Select() {
-    while (true) {
-      absl::StatusOr<SelectedColumns> selection =
-          SelectColumns(requests_, source_->columns(), first_selection_);
+    const Strings& names = source_->columns();
+    const bool takes_default = std::ranges::any_of(
+        requests_, [](const ColumnRequest& request) { return request.columns.empty(); });
+    // The only column of JSON's first rows need not be the file's only one.
+    if (takes_default && names.size() == 1 && FoldedName(names[0]) != U"text") {
+      TEXTMILL_RETURN_IF_ERROR(source_->LookForMoreColumns().status());
+    }
+    for (ColumnFinder finder(names);;) {
+      absl::StatusOr<SelectedColumns> selection = finder.Select(requests_, first_selection_);
       if (selection.ok()) return selection;
       TEXTMILL_ASSIGN_OR_RETURN(const bool found_more, source_->LookForMoreColumns());
       if (found_more) continue;

@@ -119,16 +119,24 @@ class DelimitedRows final : public RecordSource {
   }
 
   absl::StatusOr<const Record*> PeekRow(bool wait) override {
-    TEXTMILL_ASSIGN_OR_RETURN(const Record* record, PeekWithQuotingSettled(wait));
-    if (record == nullptr || Fits(*record) || dialect_.cr_ends_lines) return record;
-    if (record->text.find('\r') == std::string_view::npos) return record;
+    // Splitting the rest of a line again for each row in it would take quadratic time.
+    if (input().line() != line_after_lone_cr_) {
+      TEXTMILL_ASSIGN_OR_RETURN(const Record* record, PeekWithQuotingSettled(wait));
+      if (record == nullptr || Fits(*record) || dialect_.cr_ends_lines) return record;
+      if (record->text.find('\r') == std::string_view::npos) return record;
+    }
     // With mixed line ends, a lone CR has joined two rows.
     Dialect mixed = dialect_;
     mixed.cr_ends_lines = true;
-    TEXTMILL_ASSIGN_OR_RETURN(record, input().Peek(0, mixed));
+    TEXTMILL_ASSIGN_OR_RETURN(const Record* record, input().Peek(0, mixed, wait));
     if (record == nullptr) return record;
-    if (Fits(*record) && record->fields.size() >= columns_.size()) return record;
-    return input().Peek(0, dialect_);
+    if (!Fits(*record) || record->fields.size() < columns_.size()) {
+      return input().Peek(0, dialect_, wait);
+    }
+    if (input().unread()[record->size - 1] == '\r') {
+      line_after_lone_cr_ = input().line() + record->inner_lines + 1;
+    }
+    return record;
   }
 
   // A row may end with delimiters that the first row lacks. Where that one has them too, one more
@@ -183,6 +191,7 @@ class DelimitedRows final : public RecordSource {
   std::string header_text_;
   bool ends_with_delimiter_ = false;  // Whether the first row does.
   bool has_short_rows_ = false;
+  int64_t line_after_lone_cr_ = 0;
 };
 
 }  // namespace

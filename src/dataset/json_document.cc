@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/status.h"
+#include "dataset/json_object.h"
 #include "dataset/json_rows.h"
 #include "dataset/line_feeds.h"
 #include "dataset/numbers.h"
@@ -14,10 +15,6 @@
 namespace textmill {
 namespace {
 
-// An object of columns has to be held whole.
-constexpr size_t kLargestObjectBytes = size_t{1} << 30;
-// Each value takes memory, however short it is, and commas count them well enough.
-constexpr int64_t kMostObjectCommas = int64_t{1} << 26;
 constexpr std::string_view kJsonSpace = " \t\r\n";
 
 // Whether `document` has a list for each column, or an object with a key for each row.
@@ -39,6 +36,7 @@ bool IsSplitByPandas(const JsonNode& document) {
 // Whether `document`, which HoldsColumns(), rather has an object of named fields for each numbered
 // row. Numbers alone may well be a table with years for columns.
 bool HoldsNumberedRows(const JsonNode& document) {
+  if (document.child_count == 0) return false;
   const auto is_numbered = [](const JsonNode* node) { return ParseInt64(node->key()).has_value(); };
   const std::vector<const JsonNode*> fields = document.children()->ChildList();
   return document.children()->kind == JsonNode::kObject &&
@@ -63,12 +61,13 @@ class JsonDocument final : public JsonRows {
       return absl::OkStatus();
     }
     if (first != '{') return input_->Error("not a JSON list or object");
-    TEXTMILL_ASSIGN_OR_RETURN(const size_t size, ParseWhole(0, kLargestObjectBytes));
+    TEXTMILL_RETURN_IF_ERROR(ReadWholeJsonObject(*input_));
+    TEXTMILL_ASSIGN_OR_RETURN(const size_t size, ParseWhole(0, SIZE_MAX));
     TEXTMILL_ASSIGN_OR_RETURN(const size_t next, input_->FindFirstNotOf(kJsonSpace, size));
     if (next != input_->unread().size()) return absl::OkStatus();
     // Looking on may have moved the text.
     if (nodes_[0].text_data != input_->unread().data()) {
-      TEXTMILL_RETURN_IF_ERROR(ParseWhole(0, kLargestObjectBytes).status());
+      TEXTMILL_RETURN_IF_ERROR(ParseWhole(0, SIZE_MAX).status());
     }
     return HoldsColumns(nodes_[0]) ? TakeColumns() : absl::OkStatus();
   }
@@ -98,15 +97,8 @@ class JsonDocument final : public JsonRows {
       const bool cut = end == nullptr ? parser_.FaultIsAtEnd()
                                       : shape_ == kList && parser_.SkipSpace(end) == text.end();
       const char* const reached = end == nullptr ? parser_.fault_place() : cut ? text.end() : end;
-      const bool too_long = std::cmp_greater(reached - start, most_bytes);
-      if (most_bytes == kLargestObjectBytes &&
-          (too_long || (reached - start > kMostObjectCommas &&
-                        std::count(start, reached, ',') > kMostObjectCommas))) {
-        return ErrorAt(start,
-                       Concat("the object is over the limit of ", kLargestObjectBytes, " bytes or ",
-                              kMostObjectCommas, " commas; save a list of rows"));
-      }
-      if (too_long) return ErrorAt(start, input_->TooLongRow());
+      if (std::cmp_greater(reached - start, most_bytes))
+        return ErrorAt(start, input_->TooLongRow());
       if (cut && !input_->ended()) {
         TEXTMILL_RETURN_IF_ERROR(input_->Fill(/*wait=*/true));
       } else if (end == nullptr) {

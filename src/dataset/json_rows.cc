@@ -9,8 +9,8 @@ namespace {
 
 constexpr int64_t kLookAheadRows = 1000;
 constexpr size_t kMostRunNodes = size_t{1} << 13;
-// Bounds the memory of the names when a long key holds many fields.
-constexpr size_t kLongestNestingPath = 1024;
+// A long key is a part of the name of each field under it.
+constexpr size_t kMostNameBytes = size_t{64} << 20;
 
 // Calls visit(path, node) for each field of `object` and of the objects in it. `path` holds what
 // goes before their keys.
@@ -20,7 +20,7 @@ void VisitFields(const JsonNode& object, std::string& path, const Visitor& visit
   for (const JsonNode* field = object.children(); field != object.after(); field = field->after()) {
     if (field->kind != JsonNode::kObject) {
       visit(prefix == 0 ? field->key() : path.append(field->key()), *field);
-    } else if (prefix + field->key_size <= kLongestNestingPath) {
+    } else {
       visit(path.append(field->key()), *field);
       VisitFields(*field, path += '.', visit);
     }
@@ -86,8 +86,15 @@ absl::StatusOr<bool> JsonRows::LookForMoreColumns() {
     }
     if (nodes_.empty()) continue;
     VisitFields(nodes_[0], path_, [&](std::string_view path, const JsonNode& node) {
-      if (node.kind != JsonNode::kObject && seen_.emplace(path).second) columns_.emplace_back(path);
+      name_bytes_ += path.size();
+      if (node.kind == JsonNode::kObject || name_bytes_ > kMostNameBytes) return;
+      if (seen_.emplace(path).second) columns_.emplace_back(path);
     });
+    if (name_bytes_ > kMostNameBytes) {
+      return At(name(),
+                InvalidArgument("the names of the first rows' fields are over the limit of ",
+                                kMostNameBytes, " bytes in all"));
+    }
   }
   if (columns_.empty() && !first_fault.ok()) return first_fault;
   return columns_.size() != known;

@@ -67,6 +67,7 @@ class JsonRows : public TableSource {
 
   Cursor looked_;
   int64_t looked_rows_ = 0;
+  size_t name_bytes_ = 0;
   std::set<std::string, std::less<>> seen_;
 };
 

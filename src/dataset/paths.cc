@@ -14,6 +14,11 @@
 
 namespace textmill {
 
+absl::StatusOr<File> OpenInput(const std::string& path) {
+  return path == kStandardInputPath ? File::Duplicate(STDIN_FILENO, "standard input")
+                                    : File::OpenToRead(path);
+}
+
 absl::StatusOr<Strings> ExpandPattern(const std::string& pattern) {
   if (pattern.find('\0') != std::string::npos) {
     return InvalidArgument("the path ", Quote(pattern), " holds a NUL byte");

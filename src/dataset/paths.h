@@ -5,11 +5,15 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "core/file.h"
 #include "textmill/dataset.h"
 
 namespace textmill {
 
 inline constexpr std::string_view kStandardInputPath = "-";
+
+// The file at `path`, or standard input.
+absl::StatusOr<File> OpenInput(const std::string& path);
 
 // `pattern` itself if that exists, or else its matches in byte order.
 absl::StatusOr<Strings> ExpandPattern(const std::string& pattern);

@@ -6,6 +6,7 @@
 
 #include "core/short_format.h"
 #include "core/status.h"
+#include "dataset/held_size.h"
 
 namespace textmill {
 
@@ -33,6 +34,10 @@ absl::StatusOr<std::unique_ptr<RecordInput>> RecordInput::Open(std::unique_ptr<S
 
 absl::Status RecordInput::Fill(bool wait) {
   TEXTMILL_RETURN_IF_ERROR(read_error_);
+  if (held_whole_) {
+    TEXTMILL_RETURN_IF_ERROR(
+        At(stored_->name(), CheckHeldSize(unpacked_bytes_, stored_->bytes_read())));
+  }
   const size_t kept = unread().size();
   std::memmove(buffer_.data(), unread().data(), kept);
   cursor_ = 0;
@@ -53,6 +58,7 @@ absl::Status RecordInput::Fill(bool wait) {
     buffer_.resize(buffer_.size() + size->value_or(0));
   } while (!ended_ && buffer_.size() < full &&
            ((wait && buffer_.size() == kept) || stored_->Ready(patience)));
+  unpacked_bytes_ += static_cast<int64_t>(buffer_.size() - kept);
   std::memset(buffer_.end(), '\n', RecordSplitter::kPadding);
   splitter_.Reset(buffer_.end(), ended_);
 

@@ -51,6 +51,8 @@ class RecordInput {
   void WidenReads(size_t bytes) { read_bytes_ = std::max(read_bytes_, bytes); }
   // While this is set, Peek() gives null rather than move unread().
   void HoldStill(bool still) { still_ = still; }
+  // While this is set, Fill() fails on a file that unpacks past CheckHeldSize().
+  void SetHeldWhole(bool held) { held_whole_ = held; }
   // Reads on until it finds a byte, from `offset` on, that is none of `bytes`. Returns its place in
   // unread(), or else that of the end.
   absl::StatusOr<size_t> FindFirstNotOf(std::string_view bytes, size_t offset);
@@ -89,6 +91,8 @@ class RecordInput {
   absl::Status read_error_;  // Waits until the records before it are read.
   bool all_valid_ = false;
   bool still_ = false;
+  bool held_whole_ = false;
+  int64_t unpacked_bytes_ = 0;
   // Small enough to stay in the cache from reading to copying out.
   size_t read_bytes_ = size_t{120} << 10;
   int64_t line_ = 1;

@@ -103,7 +103,8 @@ inline bool TableBuilder::AppendText(PendingColumn& column) {
     present |= cell.kind != Cell::kAbsent;
     if (cell.text.empty()) continue;
     if (text.size() != start) text.append(column.request->separator);
-    text.append(any_text ? WithDecimalPoint(cell.text) : cell.text);
+    text.append(any_text && column.request->holds_numbers ? WithDecimalPoint(cell.text)
+                                                          : cell.text);
   }
   column.data.integers.push_back(static_cast<int64_t>(text.size()));
   return present || Refuse(column.first_cell, "is not in this row");

@@ -65,11 +65,11 @@ absl::Status RefuseStrangers(const Strings& classes, const ScoreCells& labels,
   for (const int64_t id : labels.ids()) {
     if (id >= 0) is_label[id] = true;
   }
-  const auto fits = [&](int64_t id) { return id < 0 || is_label[id]; };
-  if (predictions.ids().empty() || std::ranges::any_of(predictions.ids(), fits)) {
-    return absl::OkStatus();
-  }
-  return InvalidArgument("no predicted class, such as ", Quote(classes[predictions.ids()[0]]),
+  const std::span<const int64_t> ids = predictions.ids();
+  const auto first = std::ranges::find_if(ids, [](int64_t id) { return id >= 0; });
+  const auto fits = [&](int64_t id) { return id >= 0 && is_label[id]; };
+  if (first == ids.end() || std::ranges::any_of(ids, fits)) return absl::OkStatus();
+  return InvalidArgument("no predicted class, such as ", Quote(classes[*first]),
                          ", occurs as a label; if that is right, list the \"classes\"");
 }
 

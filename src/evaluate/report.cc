@@ -1,5 +1,6 @@
 // An evaluation as JSON and as text.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/json_writer.h"
@@ -37,11 +38,8 @@ std::vector<NamedFigure> FiguresOf(const Evaluation& of) {
   return figures;
 }
 
-// A whole figure gets a decimal point, so that Python too reads it as a float.
 void AddFigure(JsonWriter& json, std::string_view key, std::optional<double> value) {
-  std::string text = JsonWriter().Value(value).Finish();
-  if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
-  json.Key(key).Raw(text);
+  json.Key(key).Float(value.value_or(NAN));
 }
 
 // Each class's name ends its line, where its width on a terminal does not matter.

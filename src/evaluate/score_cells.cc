@@ -52,7 +52,7 @@ absl::Status ScoreCells::AddCell(std::string_view cell, bool first) {
   }
   cell = WithoutOuterSpace(cell);
   if (cell.empty()) return InvalidArgument("the ", what_, " is empty");
-  if (may_be_lists_) {
+  if (labels_ != nullptr) {
     if (first) lists_ = cell.starts_with('[');
     if (lists_ != cell.starts_with('[')) {
       return InvalidArgument("only some of the ", what_, "s are lists");
@@ -67,7 +67,10 @@ absl::Status ScoreCells::AddCell(std::string_view cell, bool first) {
     return absl::OkStatus();
   }
   if (classes_ == nullptr) return AddNumber(cell);
-  const absl::StatusOr<int64_t> id = cell == "-100" ? kIgnoredLabel : classes_->IdOf(cell);
+  const bool ignored =
+      cell == "-100" || cell == "-100.0" ||
+      (labels_ != nullptr && rows_ < labels_->ids_.size() && labels_->ids_[rows_] == kIgnoredLabel);
+  const absl::StatusOr<int64_t> id = ignored ? kIgnoredLabel : classes_->IdOf(cell);
   if (absl::IsInvalidArgument(id.status())) {
     return InvalidArgument("the ", what_, ' ', Quote(cell), " is not one of the classes ",
                            QuoteList(classes_->classes()));

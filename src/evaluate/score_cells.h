@@ -20,9 +20,10 @@ namespace textmill::evaluate {
 // is read, so all rows are kept.
 class ScoreCells {
  public:
-  // With no `classes`, lone cells are numbers. `what` names the cells in messages.
-  ScoreCells(std::string_view what, ClassMap* classes, bool may_be_lists)
-      : what_(what), classes_(classes), may_be_lists_(may_be_lists) {}
+  // With no `classes`, lone cells are numbers. Predictions take their `labels`, which are read
+  // first, and may be lists.
+  explicit ScoreCells(ClassMap* classes, const ScoreCells* labels = nullptr)
+      : what_(labels == nullptr ? "label" : "prediction"), classes_(classes), labels_(labels) {}
 
   // `columns` are those of `table` that hold one row's cells.
   absl::Status Add(const Table& table, std::span<const Column> columns);
@@ -47,7 +48,7 @@ class ScoreCells {
 
   std::string_view what_;
   ClassMap* classes_;
-  bool may_be_lists_;
+  const ScoreCells* labels_;
   bool lists_ = false;
   size_t rows_ = 0;
   size_t width_ = 0;

@@ -5,6 +5,7 @@
 
 #include "core/status.h"
 #include "dataset/columns.h"
+#include "dataset/held_size.h"
 #include "evaluate/learned_classes.h"
 #include "evaluate/score_cells.h"
 #include "evaluate/scorer.h"
@@ -65,6 +66,11 @@ absl::Status ReadCells(const Dataset& dataset, const ScoreOptions& options, bool
       TEXTMILL_RETURN_IF_ERROR(predictions->Add(*table, columns.subspan(first_prediction)));
     }
     const Progress progress = reader->progress();
+    if (dataset.rereadable() || !dataset.paths().empty()) {  // An Arrow stream has no stored size.
+      constexpr int64_t kCellBytes = 8;
+      const int64_t cells = progress.rows * std::ssize(columns);
+      TEXTMILL_RETURN_IF_ERROR(CheckHeldSize(cells * kCellBytes, progress.bytes));
+    }
     for (ScoreCells* cells : {labels, predictions}) {
       if (cells == nullptr || progress.bytes <= 0 || progress.total_bytes < progress.bytes)
         continue;
@@ -88,8 +94,8 @@ absl::StatusOr<Evaluation> ScoreDataset(const Dataset& predictions,
       options.classes.empty() ? ClassMap() : ClassMap::Of(options.classes);
   if (!map.ok()) return At("option \"classes\"", map.status());
 
-  ScoreCells labels("label", regression ? nullptr : &*map, false);
-  ScoreCells predicted("prediction", regression ? nullptr : &*map, true);
+  ScoreCells labels(regression ? nullptr : &*map);
+  ScoreCells predicted(regression ? nullptr : &*map, &labels);
   if (gold) {
     TEXTMILL_RETURN_IF_ERROR(ReadCells(*gold, options, regression, &labels, nullptr, monitor));
   }

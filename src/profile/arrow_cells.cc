@@ -223,7 +223,6 @@ absl::Status ArrowCells::AddValid(RowRange rows) {
     case Type::kDictionary:
       for (int64_t row = rows.begin; row < rows.end; ++row) {
         const int64_t index = reader_->Integer(row);
-        if (index >= children_[0].array_->length) return OutOfBounds();
         TEXTMILL_RETURN_IF_ERROR(children_[0].Add({index, index + 1}));
       }
       break;

@@ -8,16 +8,11 @@
 
 #include "profile/number_tally.h"
 #include "textmill/arrow_abi.h"
+#include "textmill/task.h"
 
 namespace textmill::tally {
 
-// Rows of an array, before its offset is added.
-struct RowRange {
-  int64_t size() const { return end - begin; }
-
-  int64_t begin;
-  int64_t end;
-};
+// Here a RowRange counts the rows of an array before its offset is added.
 
 template <class T>
 const T* ElementsOf(const ArrowArray& array, int buffer) {

@@ -7,9 +7,10 @@
 
 namespace textmill::tally {
 
-// By the high bits, so that growing the table walks both tables in order.
+// By the high bits, so that growing the table walks both tables in order. Texts that are sorted by
+// their hash would then pile up, so it is scrambled first.
 inline size_t DistinctSet::SlotOf(uint64_t hash) const {
-  return hash >> std::countl_zero(slots_.size() - 1);
+  return hash * 0x9E3779B97F4A7C15 >> std::countl_zero(slots_.size() - 1);
 }
 
 inline void DistinctSet::Insert(uint64_t hash) {

@@ -25,6 +25,10 @@ inline void JsonCells::AddValue(const JsonNode& value, Column& column) {
       break;
     case JsonNode::kList: {
       column.list_lengths.Add(value.child_count);
+      if (column.items == nullptr) {
+        if (stopped()) break;
+        --columns_left_;
+      }
       Column& items = Made(column.items);
       for (const JsonNode* item = value.children(); item != value.after(); item = item->after()) {
         AddValue(*item, items);

@@ -5,19 +5,12 @@
 
 #include "core/json_writer.h"
 #include "core/status.h"
+#include "profile/percentiles.h"
 
 namespace textmill::tally {
 namespace {
 
-constexpr uint64_t kThousandths[] = {1,   5,   10,  25,  50,  100, 250, 500,
-                                     750, 900, 950, 975, 990, 995, 999};
 constexpr int kMostBins = 20;
-
-// A reader can tell these from integers, as in 2.0.
-void WriteFloat(double value, JsonWriter& json) {
-  const std::string text = JsonWriter().Value(value).Finish();
-  json.Raw(text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text);
-}
 
 void WriteInteger(Int128 value, JsonWriter& json) {
   value < 0 ? json.Value(static_cast<int64_t>(value)) : json.Value(static_cast<uint64_t>(value));
@@ -57,17 +50,17 @@ double RelativeWidth(NumberTally::Bounds bounds) {
 
 void WriteMoments(const NumberTally& numbers, JsonWriter& json) {
   if (numbers.has_floats()) {
-    WriteFloat(numbers.min(), json.Key("min"));
-    WriteFloat(numbers.max(), json.Key("max"));
+    json.Key("min").Float(numbers.min());
+    json.Key("max").Float(numbers.max());
   } else {
     WriteInteger(numbers.integer_min(), json.Key("min"));
     WriteInteger(numbers.integer_max(), json.Key("max"));
   }
-  WriteFloat(numbers.moments().Mean(numbers.finite()), json.Key("mean"));
+  json.Key("mean").Float(numbers.moments().Mean(numbers.finite()));
   const Moments::Spread spread = numbers.finite() > 1 ? numbers.moments().SpreadOf(numbers.finite())
                                                       : Moments::Spread{NAN, NAN};
-  WriteFloat(spread.stdev, json.Key("stdev"));
-  WriteFloat(spread.variance, json.Key("variance"));
+  json.Key("stdev").Float(spread.stdev);
+  json.Key("variance").Float(spread.variance);
 }
 
 bool LargestIsHalfOfSum(const NumberTally& numbers) {
@@ -108,8 +101,7 @@ NumberReport NumberReport::Of(const NumberTally& numbers, bool with_histogram) {
     const NumberTally::Bounds below = at(rank_below(thousandths));
     const NumberTally::Bounds above = at(rank_below(thousandths) + 1);
     const uint64_t part = thousandths * (last % 1000) % 1000;
-    WriteFloat(Between(below.low, above.low, part),
-               json.Key(Concat(thousandths / 10, '.', thousandths % 10)));
+    json.Key(PercentileKey(thousandths)).Float(Between(below.low, above.low, part));
     report.percentile_error =
         std::max({report.percentile_error, RelativeWidth(below), RelativeWidth(above)});
   }
@@ -117,7 +109,7 @@ NumberReport NumberReport::Of(const NumberTally& numbers, bool with_histogram) {
   if (with_histogram) {
     JsonWriter bins;
     bins.BeginObject().Key("edges").BeginArray();
-    for (const double edge : edges) WriteFloat(edge, bins);
+    for (const double edge : edges) bins.Float(edge);
     report.histogram = bins.EndArray().Member("counts", found.bin_counts).EndObject().Finish();
     report.histogram_error =
         static_cast<double>(found.bin_error) / static_cast<double>(numbers.finite());

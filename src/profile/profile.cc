@@ -6,6 +6,7 @@
 #include "core/replace_file.h"
 #include "core/status.h"
 #include "core/thread_pool.h"
+#include "profile/render/view.h"
 #include "profile/statistics.h"
 #include "textmill/profile_render.h"
 
@@ -39,7 +40,7 @@ absl::StatusOr<Profile> Profile::Of(const Dataset& dataset, const ProfileOptions
     TEXTMILL_ASSIGN_OR_RETURN(impl->findings, ComputeFindings(input, options.findings, monitor));
     TEXTMILL_ASSIGN_OR_RETURN(
         impl->failures,
-        FailedFindings(tally::ReportOf({}, impl->findings, false, 1), options.findings.fail_on));
+        FailedFindings(tally::ReportOf({}, impl->findings, 0, 1), options.findings.fail_on));
   }
   TEXTMILL_ASSIGN_OR_RETURN(impl->statistics, Statistics::Of(dataset, options, monitor));
   return Profile(std::move(impl));
@@ -49,7 +50,9 @@ absl::StatusOr<Profile> Profile::Merge(std::span<const Profile> shards) {
   if (shards.empty()) return InvalidArgument("there is no profile to merge");
   auto impl = std::make_shared<Impl>();
   impl->statistics.memory_budget = std::numeric_limits<uint64_t>::max();
-  for (const Profile& shard : shards) impl->statistics.Merge(shard.impl_->statistics);
+  for (const Profile& shard : shards) {
+    TEXTMILL_RETURN_IF_ERROR(impl->statistics.Merge(shard.impl_->statistics));
+  }
   return Profile(std::move(impl));
 }
 
@@ -85,8 +88,11 @@ std::string Profile::ToBytes() const { return impl_->statistics.ToBytes(); }
 absl::StatusOr<std::string> Profile::Report(const ReportOptions& options) const {
   TEXTMILL_RETURN_IF_ERROR(ValidateOptions(options));
   const bool as_json = options.style == ReportStyle::kJson;
-  std::string json = tally::ReportOf(impl_->statistics, impl_->findings,
-                                     options.histograms || !as_json, ThreadCount(options.threads));
+  const size_t histograms = !as_json             ? render::kColumnsWithCharts
+                            : options.histograms ? SIZE_MAX
+                                                 : 0;
+  std::string json =
+      tally::ReportOf(impl_->statistics, impl_->findings, histograms, ThreadCount(options.threads));
   if (as_json) return json;
   return options.style == ReportStyle::kText ? RenderProfileText(json) : RenderProfileHtml(json);
 }

@@ -219,12 +219,12 @@ Strings RelativeNames(const Strings& paths) {
 
 }  // namespace
 
-std::string ReportOf(const Statistics& statistics, std::string_view findings, bool histograms,
+std::string ReportOf(const Statistics& statistics, std::string_view findings, size_t histograms,
                      size_t threads) {
   Strings reports(statistics.columns.size());
   ParallelFor(threads, reports.size(), [&](size_t i, size_t) {
     const Column& column = statistics.columns[i];
-    ColumnReport report(column, histograms);
+    ColumnReport report(column, i < histograms);
     // With neither a name nor a value, it is only a delimiter at the end of each row.
     if (column.unnamed != 0 && column.cells != nullptr && report.Types().empty()) {
       return absl::OkStatus();

@@ -55,14 +55,19 @@ absl::StatusOr<Statistics> Statistics::FromBytes(std::string_view bytes) {
   return statistics;
 }
 
-void Statistics::Merge(const Statistics& other) {
+absl::Status Statistics::TooManyColumns() {
+  return InvalidArgument("a profile can have at most ", kMostColumns,
+                         " columns, counting each nested field and each distinct JSON key");
+}
+
+absl::Status Statistics::Merge(const Statistics& other) {
   paths.insert(paths.end(), other.paths.begin(), other.paths.end());
   rows += other.rows;
   rows_bad += other.rows_bad;
   rows_repaired += other.rows_repaired;
   memory_budget = std::min(memory_budget, other.memory_budget);
   columns.Merge(other.columns);
-  KeepToBudget();
+  return KeepToBudget() > kMostColumns ? TooManyColumns() : absl::OkStatus();
 }
 
 size_t Statistics::KeepToBudget() {

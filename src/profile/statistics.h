@@ -17,13 +17,16 @@ namespace textmill::tally {
 struct Statistics {
   static constexpr std::string_view kFileStart = "textmill profile\n";
   static constexpr FileKind kFile{kFileStart, "a saved profile"};
+  // Each takes a kilobyte or two that the budget does not cover.
+  static constexpr size_t kMostColumns = 250'000;
 
+  static absl::Status TooManyColumns();
   static absl::StatusOr<Statistics> Of(const Dataset& dataset, const ProfileOptions& options,
                                        const Monitor& monitor);
   static absl::StatusOr<Statistics> FromBytes(std::string_view bytes);
   std::string ToBytes() const;
 
-  void Merge(const Statistics& other);
+  absl::Status Merge(const Statistics& other);
   // Holds each column to its share of the budget, and returns how many there are, nested ones too.
   size_t KeepToBudget();
 
@@ -35,8 +38,8 @@ struct Statistics {
   Fields columns;
 };
 
-// The report's JSON. `findings` is JSON too, or empty.
-std::string ReportOf(const Statistics& statistics, std::string_view findings, bool histograms,
+// The report's JSON. `findings` is JSON too, or empty. So many columns get `histograms`.
+std::string ReportOf(const Statistics& statistics, std::string_view findings, size_t histograms,
                      size_t threads);
 
 }  // namespace textmill::tally

@@ -13,9 +13,6 @@
 namespace textmill::tally {
 namespace {
 
-// Each takes a kilobyte or two that the budget does not cover.
-constexpr size_t kMostColumns = 250'000;
-
 // Numbers that count up, such as years, are names after all.
 bool IsLoneNumber(std::span<const std::string> names, size_t i) {
   const std::optional<double> number = ParseFloat64(names[i]);
@@ -47,17 +44,17 @@ class DatasetPass {
     return KeepToBudget(run);
   }
 
-  Statistics Finish() {
+  absl::StatusOr<Statistics> Finish() {
     statistics_.columns.ForEach([](Column& column) { column.Flush(); });
-    statistics_.KeepToBudget();
+    if (statistics_.KeepToBudget() > kMostColumns) return Statistics::TooManyColumns();
     return std::move(statistics_);
   }
 
  private:
+  static constexpr size_t kMostColumns = Statistics::kMostColumns;
+
   static absl::Status TooManyColumns(const RowRun& run) {
-    return At(Printable(run.source),
-              InvalidArgument("a profile can have at most ", kMostColumns,
-                              " columns, counting each nested field and each distinct JSON key"));
+    return At(Printable(run.source), Statistics::TooManyColumns());
   }
 
   // It visits every column, so with many of them it is done less often.
@@ -181,7 +178,7 @@ absl::StatusOr<Statistics> Statistics::Of(const Dataset& dataset, const ProfileO
     TEXTMILL_RETURN_IF_ERROR(pass.Add(*run));
     if (monitor && !monitor(scanner.progress())) return Interrupted();
   }
-  Statistics statistics = pass.Finish();
+  TEXTMILL_ASSIGN_OR_RETURN(Statistics statistics, pass.Finish());
   statistics.paths.assign(dataset.paths().begin(), dataset.paths().end());
   return statistics;
 }

@@ -9,6 +9,7 @@
 #include "core/replace_file.h"
 #include "core/status.h"
 #include "core/thread_pool.h"
+#include "dataset/held_size.h"
 #include "sentencepiece/child_process.h"
 #include "sentencepiece/trainer_flags.h"
 #include "tokenize/load/sentencepiece_file.h"
@@ -35,6 +36,7 @@ absl::StatusOr<Strings> ReadRows(Reader& reader, const TrainOptions& options,
   const auto most = static_cast<size_t>(options.num_samples.value_or(INT64_MAX));
   std::mt19937_64 random(options.seed);
   Strings rows;
+  int64_t held_bytes = 0;
   for (size_t seen = 0;;) {
     TEXTMILL_ASSIGN_OR_RETURN(const std::optional<Batch> batch, reader.Next());
     if (!batch) return rows;
@@ -44,11 +46,12 @@ absl::StatusOr<Strings> ReadRows(Reader& reader, const TrainOptions& options,
     for (size_t row = 0; row < texts.size(); ++row) {
       if (tokenize::LeadingSpace(texts[row]) == texts[row].size()) continue;
       if (++seen <= most) {
-        rows.emplace_back(texts[row]);
+        held_bytes += std::ssize(rows.emplace_back(texts[row])) + int64_t{sizeof(std::string)};
       } else if (const size_t place = random() % seen; place < most) {
         rows[place] = texts[row];
       }
     }
+    TEXTMILL_RETURN_IF_ERROR(CheckHeldSize(held_bytes, reader.progress().bytes));
     if (monitor && !monitor(reader.progress())) return Interrupted();
   }
 }

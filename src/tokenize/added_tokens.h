@@ -36,11 +36,11 @@ class AddedTokenFinder {
 
   bool empty() const { return tokens_.empty(); }
 
-  // False only if `text` has no token.
   bool all_special() const {
     return std::ranges::all_of(tokens_, [](const AddedToken& token) { return token.special; });
   }
 
+  // False only if `text` has no token.
   bool MayOccurIn(std::string_view text) const {
     return !empty() && NextCandidate(text, 0) < text.size();
   }

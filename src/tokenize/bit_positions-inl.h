@@ -6,24 +6,12 @@
 #define TEXTMILL_SRC_TOKENIZE_BIT_POSITIONS_INL_H_
 #endif
 
-#include <array>
 #include <span>
 
 #include "unicode/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace textmill::HWY_NAMESPACE {
-
-// The positions of the set bits of each byte.
-alignas(16) inline constexpr auto kBitPositions = [] {
-  std::array<std::array<uint16_t, 8>, 256> table{};
-  for (size_t byte = 0; byte < 256; ++byte) {
-    for (uint16_t bit = 0, count = 0; bit < 8; ++bit) {
-      if (byte >> bit & 1) table[byte][count++] = bit;
-    }
-  }
-  return table;
-}();
 
 // Writes the position of each set bit of `words`, and returns their end. It may write 8 more.
 HWY_INLINE uint16_t* ListBits(std::span<const uint64_t> words, uint16_t* out) {
@@ -36,7 +24,8 @@ HWY_INLINE uint16_t* ListBits(std::span<const uint64_t> words, uint16_t* out) {
     for (size_t i = 0; i < 8; ++i) {
       const size_t byte = bytes[first + i];
       for (size_t lane = 0; lane < 8; lane += hn::Lanes(tag)) {
-        hn::StoreU(hn::Add(hn::Load(tag, &kBitPositions[byte][lane]), base), tag, out + lane);
+        hn::StoreU(hn::Add(hn::Load(tag, &kBitPositions<uint16_t>[byte][lane]), base), tag,
+                   out + lane);
       }
       out += hwy::PopCount(byte);
       base = hn::Add(base, eight);

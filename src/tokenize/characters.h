@@ -98,6 +98,11 @@ inline Traits TraitsIn(std::string_view text) {
 size_t LeadingSpace(std::string_view text);
 size_t TrailingSpace(std::string_view text);
 
+inline std::string_view WithoutOuterSpace(std::string_view text) {
+  text.remove_prefix(LeadingSpace(text));
+  return text.substr(0, text.size() - TrailingSpace(text));
+}
+
 // Each is empty if the character stays. Hangul syllables are left to arithmetic.
 std::span<const char32_t> LowerOf(char32_t c);
 std::span<const char32_t> DecompositionOf(char32_t c, bool compatible);

@@ -30,6 +30,10 @@ class RuleTable {
           !IsValidUtf8(bytes.substr(sizeof(size) + size))) {
         return InvalidArgument("the normalization table is damaged");
       }
+      if (LongestReplacement(bytes) > kMostGrowth) {
+        return InvalidArgument("the normalization table could make a text over ", kMostGrowth,
+                               " times as long");
+      }
       table.units_.resize(size / sizeof(uint32_t));
       std::memcpy(table.units_.data(), bytes.data() + sizeof(size),
                   table.units_.size() * sizeof(uint32_t));
@@ -358,6 +362,18 @@ class DropTrailing final : public Normalizer {
 };
 
 }  // namespace
+
+size_t LongestReplacement(std::string_view table) {
+  uint32_t trie_bytes = 0;
+  if (table.size() >= sizeof(trie_bytes))
+    std::memcpy(&trie_bytes, table.data(), sizeof(trie_bytes));
+  size_t longest = 0;
+  for (size_t at = sizeof(trie_bytes) + trie_bytes; at < table.size();) {
+    const size_t end = std::min(table.find('\0', at), table.size());
+    longest = std::max(longest, end - std::exchange(at, end + 1));
+  }
+  return longest;
+}
 
 absl::StatusOr<NormalizerPtr> PrecompiledNormalizer(std::string_view table) {
   TEXTMILL_ASSIGN_OR_RETURN(RuleTable rules, RuleTable::Parse(table));

@@ -11,6 +11,12 @@
 
 namespace textmill::tokenize {
 
+// How many times as long a tokenizer's steps may make a text.
+inline constexpr int kMostGrowth = 4096;
+
+// In bytes.
+size_t LongestReplacement(std::string_view table);
+
 // As Hugging Face tokenizers applies the table: to grapheme clusters, shortest rule first.
 absl::StatusOr<NormalizerPtr> PrecompiledNormalizer(std::string_view table);
 

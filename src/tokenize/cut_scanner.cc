@@ -38,16 +38,6 @@ HWY_INLINE ByteMask InSet(Bytes bytes, const ByteSet& set) {
   return set.beyond_ascii ? hn::Or(ascii, IsNotAscii(bytes)) : ascii;
 }
 
-// One bit for each byte of a block, from `test(address of a vector)`.
-template <class Test>
-HWY_INLINE uint64_t BlockBits(const char* block, Test test) {
-  uint64_t bits = 0;
-  for (size_t lane = 0; lane < kBlockBytes; lane += hn::Lanes(ByteTag())) {
-    bits |= BitsOf(test(block + lane)) << lane;
-  }
-  return bits;
-}
-
 // Moves each bit on by `kBytes`, with those that left the block before.
 template <int kBytes>
 HWY_INLINE uint64_t Later(uint64_t bits, uint64_t& carried) {

@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "textmill/buffer.h"
+#include "textmill/random.h"
 #include "tokenize/cut_rules.h"
 #include "tokenize/text.h"
 #include "tokenize/vocabulary.h"
@@ -33,12 +34,7 @@ struct Sampler {
   double strength = 0;
   uint64_t state = 0;
 
-  uint64_t Next() {
-    uint64_t bits = state += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
-  }
+  uint64_t Next() { return LazyPermutation::Mix(std::exchange(state, state + 0x9E3779B97F4A7C15)); }
   double Uniform() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
 };
 

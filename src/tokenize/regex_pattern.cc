@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <cstdio>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -114,13 +115,16 @@ class Translator {
     } else {
       return false;
     }
-    out_ += in_class_ ? members.Ranges() : Concat('[', members.Ranges(), ']');
+    std::string& ranges = ranges_[rest_.substr(0, length)];
+    if (ranges.empty()) ranges = members.Ranges();
+    out_ += in_class_ ? ranges : Concat('[', ranges, ']');
     rest_.remove_prefix(length);
     return true;
   }
 
   std::string_view rest_;
   std::string out_;
+  std::map<std::string_view, std::string> ranges_;  // Each takes a pass over all code points.
   bool in_class_ = false;
 };
 

@@ -63,6 +63,7 @@ std::string Tokenizer::Fingerprint() const {
   for (const RowTemplate* parts : {&impl_->info.single, &impl_->info.pair}) {
     for (const RowPart& part : *parts) settings.Value(std::pair(part.id, part.type_id));
   }
+  if (!impl_->added_flags.empty()) settings.Value(impl_->added_flags);
   const std::string text = settings.EndArray().Finish();
   const std::string& model = impl_->files.model;
   const XXH128_hash_t hash =

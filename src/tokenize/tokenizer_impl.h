@@ -34,6 +34,8 @@ struct Tokenizer::Impl {
   TokenizerInfo info;
   std::map<std::string, int32_t, std::less<>> added_ids;
   std::map<int64_t, std::string> added_texts;  // Normalized, if that is how they are looked for.
+  // For the fingerprint: by id, how each is looked for that is not a plain special token.
+  std::vector<std::pair<int32_t, int>> added_flags;
   tokenize::AddedTokenFinder raw_tokens;
   tokenize::AddedTokenFinder normalized_tokens;
   tokenize::CutScanner scanner;

@@ -72,6 +72,11 @@ constexpr ByteSpelling kByteSpelling = [] {
 
 }  // namespace
 
+absl::Status TooLong(std::string_view token) {
+  return InvalidArgument("the token ", Quote(token), " is longer than the limit of ", kLongestToken,
+                         " bytes");
+}
+
 absl::StatusOr<Vocabulary> Vocabulary::Of(std::vector<Entry> entries) {
   size_t bytes = 1;
   int64_t size = 0;
@@ -79,6 +84,7 @@ absl::StatusOr<Vocabulary> Vocabulary::Of(std::vector<Entry> entries) {
     if (id < 0 || id >= kMostIds) {
       return InvalidArgument("the id of ", Quote(text), " is not from 0 to ", kMostIds - 1);
     }
+    if (text.size() > kLongestToken) return TooLong(text);
     bytes += text.size();
     size = std::max<int64_t>(size, id + 1);
   }

@@ -16,6 +16,10 @@
 namespace textmill::tokenize {
 
 inline constexpr int64_t kMostIds = int64_t{1} << 22;
+// A match may be tried at each byte of a text, and walk this far before it fails.
+inline constexpr size_t kLongestToken = 4096;
+
+absl::Status TooLong(std::string_view token);
 
 // Tokens by id, and ids by token.
 class Vocabulary {

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -45,6 +46,18 @@ HWY_INLINE uint64_t BitsOf(Tag tag, hn::Mask<Tag> mask) {
 
 HWY_INLINE uint64_t BitsOf(ByteMask mask) { return BitsOf(ByteTag(), mask); }
 
+// One bit for each byte of a block, from `test(address of a vector)`.
+template <class Test>
+HWY_INLINE uint64_t BlockBits(const char* block, Test test) {
+  uint64_t bits = 0;
+  for (size_t lane = 0; lane < kBlockBytes; lane += hn::Lanes(ByteTag())) {
+    bits |= BitsOf(test(block + lane)) << lane;
+  }
+  return bits;
+}
+
+HWY_INLINE Bytes Splat(uint8_t value) { return hn::Set(ByteTag(), value); }
+
 HWY_INLINE ByteMask Is(Bytes bytes, uint8_t value) {
   return hn::Eq(bytes, hn::Set(ByteTag(), value));
 }
@@ -63,9 +76,17 @@ HWY_INLINE ByteMask IsNotAscii(Bytes bytes) {
   return hn::RebindMask(ByteTag(), hn::Lt(hn::BitCast(tag, bytes), hn::Zero(tag)));
 }
 
-HWY_INLINE Bytes LowerAscii(Bytes bytes) {
-  return hn::Or(bytes, hn::IfThenElseZero(InRange(bytes, 'A', 'Z'), hn::Set(ByteTag(), 0x20)));
-}
+// The positions of the set bits of each byte.
+template <class Position>
+alignas(16) inline constexpr auto kBitPositions = [] {
+  std::array<std::array<Position, 8>, 256> table{};
+  for (size_t byte = 0; byte < table.size(); ++byte) {
+    for (Position bit = 0, count = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1) != 0) table[byte][count++] = bit;
+    }
+  }
+  return table;
+}();
 
 }  // namespace textmill::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -109,6 +109,21 @@ TEST_F(WriteParquetTest, WritesTheRowsAndReplacesItsOwnResult) {
               ElementsAre("[2,194,225,83,187,3]|1|0", "[2,176,3]|0|1"));
 }
 
+TEST_F(WriteParquetTest, WritesTheTextsThatWereKept) {
+  PrepareOptions options;
+  options.rows.keep_text = true;
+  Must(Prepare(Dataset::FromBytes("moon\n\nété", "a.txt"),
+               Must(Tokenizer::Load(SourcePath("examples/data/vocab.txt"))), {}, prepared_,
+               options));
+  Must(arrow::WriteParquet(prepared_, out_));
+  EXPECT_THAT(ReadAll(Must(arrow::FromPaths({out_ + "/*"})), {{}}), ElementsAre("moon", "", "été"));
+}
+
+TEST_F(WriteParquetTest, KeepsOutOfThePreparedFolder) {
+  EXPECT_THAT(ErrorOf(arrow::WriteParquet(prepared_, prepared_ + "/rows")), HasSubstr("apart"));
+  EXPECT_EQ(ErrorOf(arrow::WriteParquet(prepared_, prepared_ + "2")), "no error");
+}
+
 TEST_F(WriteParquetTest, LeavesAUsersParquetAlone) {
   const std::string own = folder_.Write("out/train.parquet", "mine");
   EXPECT_TRUE(absl::IsAlreadyExists(arrow::WriteParquet(prepared_, out_)));

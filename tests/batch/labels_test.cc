@@ -74,6 +74,14 @@ TEST(LabelsTest, ServesListsOfClassesAsMultiHotRows) {
   EXPECT_EQ(Dump(Load(AtPath(dir.Path("out")))), Dump(batches));
 }
 
+TEST(LabelsTest, ADecimalCommaLeavesAListOfClassesAlone) {
+  const std::vector<Batch> batches =
+      Load(Csv("text;y;n\na;1,2;0,5\nb;2\n"),
+           R"({"label": "y", "label_type": "class_list", "decimal_comma": true, "keep": "n"})");
+  EXPECT_THAT(All<float>(batches, "labels"), ElementsAre(1, 1, 0, 1));
+  EXPECT_THAT(All<double>(batches, "n"), ElementsAre(0.5, IsNan()));
+}
+
 TEST(LabelsTest, ServesListsOfFloatsAndNanForAFlaggedOne) {
   const std::vector<Batch> batches =
       Load(WithLabels({"x", "[1 2]", "[3]"}),
@@ -85,6 +93,11 @@ TEST(LabelsTest, ReadsListsAsToolsWriteThem) {
   const std::pair<std::string_view, Strings> cases[] = {
       {R"(["a, b","\u00e9\""])", {"a, b", "é\""}},
       {R"(['a', "it's"])", {"a", "it's"}},
+      {R"(['a\xa0b', '"\'', '\U000e0001'])", {"a\u00A0b", "\"'", "\U000E0001"}},
+      {"('a', 'b')", {"a", "b"}},
+      {"(1,)", {"1"}},
+      {"{'a'}", {"a"}},
+      {"(none)|(other)", {"(none)", "(other)"}},
       {"['a' 'b']", {"a", "b"}},
       {"[ 1  20]", {"1", "20"}},
       {"[1, 2.5]", {"1", "2.5"}},
@@ -95,7 +108,7 @@ TEST(LabelsTest, ReadsListsAsToolsWriteThem) {
   };
   for (const auto& [cell, items] : cases) EXPECT_EQ(Must(ParseLabelList(cell, "|")), items) << cell;
   for (const std::string_view cell :
-       {"[", "[1", "[[1]]", "['a]", "[1,,2]", "[null]", R"(["\q"])"}) {
+       {"[", "[1", "[[1]]", "['a]", "[1,,2]", "[null]", "{'a': 1}", R"(["\q"])"}) {
     EXPECT_THAT(ErrorOf(ParseLabelList(cell, ",")), HasSubstr("is not a flat list")) << cell;
   }
 }

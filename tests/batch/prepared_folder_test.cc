@@ -77,6 +77,11 @@ TEST_F(PreparedFolderTest, RefusesWhatItWasNotMadeWith) {
   Must(RunPrepare(Csv(NumberedCsv(9)), dir_.path(), R"({"test_size": 1, "max_length": 4})"));
   EXPECT_THAT(ErrorOf(Open(R"({"test_size": 2})")), HasSubstr("a split already"));
   EXPECT_THAT(ErrorOf(Open(R"({"max_length": 5})")), HasSubstr("\"max_length\" of 4"));
+
+  Must(RunPrepare(Csv(NumberedCsv(9)), dir_.path(),
+                  R"({"max_length": 4, "truncation_side": "left"})"));
+  EXPECT_THAT(ErrorOf(Open(R"({"truncation_side": "right"})")), HasSubstr("truncation_side"));
+  EXPECT_EQ(ErrorOf(Open(R"({"truncation_side": "left", "label": null})")), "no error");
 }
 
 TEST_F(PreparedFolderTest, RefusesANewerVersionAndDoesNotReplaceIt) {

@@ -70,7 +70,8 @@ std::string BlankAndJoin(std::u32string_view text, bool strip_punctuation, bool 
   std::string out;
   for (char32_t c : text) {
     const bool punctuation =
-        !IsSpace(c) && !InCategories(c, U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK);
+        (!IsSpace(c) && !InCategories(c, U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK)) || c == 0xFE0E ||
+        c == 0xFE0F || c == 0x20E3;
     if ((strip_punctuation && punctuation) || (ascii_only && c >= 0x80)) c = ' ';
     if (!collapse || !IsSpace(c)) {
       AppendUtf8(c, out);

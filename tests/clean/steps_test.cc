@@ -23,6 +23,7 @@ TEST(CleanStepsTest, Presets) {
   constexpr std::string_view kText = " The <b>Café</b> &amp; its HTTPS menu: https://x.example/a ";
   ExpectCleaned({}, {{"unicode", kText, "the café its https menu"},
                      {"marks stay in their word", "किताब, книга!", "किताब книга"},
+                     {"an emoji goes whole", "love \u2764\uFE0F 1\uFE0F\u20E3", "love 1"},
                      {"a last sigma has its own form", "ΣΟΦΟΣ.", "σοφος"},
                      {"a link ends with its tag",
                       "&lt;a href=\"http://x.example\"&gt;Mill&lt;/a&gt; won", "mill won"}});

@@ -150,6 +150,23 @@ TEST_F(ArrowTest, LooksThroughDictionariesAndRecordBatches) {
   EXPECT_THAT(StringsOf(Sliced(Make("+s", 2, {nullptr}, {{"x", &values}}), 1)), ElementsAre("def"));
 }
 
+TEST_F(ArrowTest, RefusesAnIndexOutsideItsDictionary) {
+  for (const int8_t index : {int8_t{3}, int8_t{-1}}) {
+    Node& values = Words();
+    Node& coded = Make("c", 1, {nullptr, &index});
+    coded.schema.dictionary = &values.schema;
+    coded.array.dictionary = &values.array;
+    EXPECT_THAT(ErrorOf(ArrowTexts::FromStream(Stream({&coded}))),
+                HasSubstr("outside its dictionary"));
+  }
+}
+
+TEST_F(ArrowTest, WritesFloatsAsPythonDoes) {
+  constexpr double kNumbers[] = {1e5, 1e-4, 9e-5, -1e15, 1e16, 0};
+  EXPECT_THAT(ReadAll(Must(Dataset::FromArrow(Stream({&Make("g", 6, {nullptr, kNumbers})}))), {{}}),
+              ElementsAre("100000.0", "0.0001", "9e-05", "-1000000000000000.0", "1e+16", "0.0"));
+}
+
 TEST_F(ArrowTest, KeepsTheChunksOfAStreamWhileTheyAreInUse) {
   const ArrowTexts texts = Must(ArrowTexts::FromStream(Stream({&Words(), &Sliced(Words(), 2)})));
   EXPECT_EQ(held_, 2);

@@ -22,6 +22,22 @@ TEST(ColumnsTest, FindsColumnsByNameOrPosition) {
               ElementsAre(HasSubstr("both a position and the name of column 1")));
 }
 
+TEST(ColumnsTest, TakesALoneColumnOnlyIfTheDatasetHasNoOther) {
+  EXPECT_THAT(ReadBytes("a.jsonl", "{\"id\":7}\n{\"id\":8,\"text\":\"a\"}", {{}}),
+              ElementsAre(HasSubstr("\"text\" is not in this row"), "a"));
+  const TempDir folder;
+  const Strings files = {folder.Write("1.csv", "id,text\n1,a\n"), folder.Write("2.csv", "id\n2\n")};
+  EXPECT_THAT(ReadAll(Must(Dataset::FromPaths(files)), {{}}),
+              ElementsAre("a", HasSubstr("2.csv: no column \"text\"")));
+  EXPECT_THAT(ReadBytes("a.json", "{}", {{}}), ElementsAre());
+}
+
+TEST(ColumnsTest, FindsAFieldUnderALongKey) {
+  const std::string key(2000, 'k');
+  EXPECT_THAT(ReadBytes("a.jsonl", "{\"" + key + "\":{\"a\":1}}", Each({key + ".a"})),
+              ElementsAre("1"));
+}
+
 TEST(ColumnsTest, JoinsTheCellsThatAreNotEmpty) {
   EXPECT_THAT(ReadBytes("a.csv", "a,b,n\nx,y,1\n,y,2\nx\n,,3\n",
                         {{.columns = {"b", "a"}, .separator = ". "}}),

@@ -25,6 +25,7 @@ TEST(DelimitedTest, ReadsFilesAsPeopleSaveThem) {
       {"CR", "text,label\r\"a, b\",1\rc,0\r"},
       {"CR CR LF", "text,label\r\r\n\"a, b\",1\r\r\nc,0\r\r\n"},
       {"mixed line ends", "text,label\n\"a, b\",1\rc,0\r\n"},
+      {"CR after an LF header", "text,label\n\"a, b\",1\rc,0\r"},
       {"semicolons", "text;label\na, b;1\nc;0\n"},
       {"tabs", "text\tlabel\na, b\t1\nc\t0\n"},
       {"bars", "text|label\na, b|1\nc|0\n"},

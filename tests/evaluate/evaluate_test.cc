@@ -220,6 +220,7 @@ TEST(ScoreDatasetTest, EachFormOfPredictionsGivesTheSameTable) {
   } cases[] = {
       {"a.csv", "label,prediction\nyes,yes\nyes,no\nno,no\n"},
       {"a.csv", "Labels;Predictions\r\n1;1.0\r\n1;0\r\n-100;0\r\n0;0"},
+      {"a.csv", "label,prediction\n1.0,1\n1.0,0\n-100.0,7\n0.0,0"},
       {"a.csv", "label,a,b\n10,0,1\n10,1,0\n9,1,0\n", R"({"prediction": ["a", "b"]})"},
       {"a.csv", "label,logits\n1,[0. 1.]\n1,[1. 0.]\n0,[1. 0.]\n"},
       {"a.csv", "y,p\na,a\na,b\nb,b\n", R"({"label": 1, "prediction": 2, "classes": ["b", "a"]})"},

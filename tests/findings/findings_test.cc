@@ -14,6 +14,12 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
+TEST(FindingsTest, FindsALabelColumnThatStartsLateAmongLongRows) {
+  std::string file = "text,label\n";
+  for (int row = 0; row < 900; ++row) file += std::string(3000, 'a') + (row < 600 ? ",\n" : ",x\n");
+  EXPECT_EQ(FindingsOf({.dataset = CsvOf(file)})["label"].text, "label");
+}
+
 TEST(FindingsTest, MatchesTextsExactlyAndWithCaseAndSpacingFolded) {
   const auto found =
       FindingsOf({.dataset = TextsOf({"Wool mill", "wool\u00A0 MILL\n", "Wool mill", "woolmill", "",

@@ -75,7 +75,8 @@ Strings JsonSamples() {
           R"({"t":{"0":"a","1":"b"},"y":{"0":1,"1":2}})",
           R"({"columns":["t","y"],"index":[0],"data":[["a",1]]})",
           R"({"schema":{"fields":[]},"data":[{"t":"a","y":1}]})",
-          R"([["a",1],["b",2]])"};
+          R"([["a",1],["b",2]])",
+          "{}"};
 }
 
 void ReadJson(size_t variant, std::string_view data) {

@@ -128,6 +128,10 @@ TEST_F(OutputTest, EachCommandEndsQuietlyOnAClosedPipeAndLoudlyOnAFullDisk) {
   }
 }
 
+TEST_F(OutputTest, CtrlCEndsTheWaitForANamedPipe) {
+  EXPECT_EQ(Run("mkfifo a.csv; timeout -s INT -k 20 1 textmill profile a.csv").status, 124);
+}
+
 TEST(InputTest, AFileThatShrinksAtTheEndOfARowIsNotTakenForWhole) {
   const TempDir folder;
   const std::string row = "{\"text\": \"abc\"}\n";

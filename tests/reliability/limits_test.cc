@@ -55,6 +55,44 @@ TEST_F(LimitsTest, ACompressedFileWithAnEndlessRow) {
   ExpectRefusal("profile wide.csv.zst", "limit");
 }
 
+TEST_F(LimitsTest, ACompressedFileThatWouldBeHeldInMemory) {
+  folder_.Write("numbers.json.zst", ZstdBomb("{\n\"text\": [", "0,"));
+  folder_.Write("string.json.zst", ZstdBomb("{\n\"text\": [\"", "a"));
+  folder_.Write("tagged.zst", ZstdBomb("", "word O\n"));
+  folder_.Write("vectors.zst", ZstdBomb("", Times("a", 300) + " 1\n"));
+  folder_.Write("labels.csv.zst", ZstdBomb("label,prediction\n", "1,1\n"));
+  for (const char* command : {"profile numbers.json.zst", "clean string.json.zst",
+                              "ner validate tagged.zst", "ner vocab --vocab vectors.zst",
+                              "train tagged.zst --format text", "score labels.csv.zst"}) {
+    ExpectRefusal(command, "200 times its stored size");
+  }
+}
+
+TEST_F(LimitsTest, AJsonObjectIsRefusedBeforeItsValuesTakeMemory) {
+  folder_.Write("a.json", "{\n\"a\": [" + Times(Times("0,", 1000), 70'000));
+  ExpectRefusal("profile a.json", "67108864 values");
+}
+
+TEST_F(LimitsTest, ALongKeyOverManyFields) {
+  const std::string key = Times("k", 1'000'000);
+  folder_.Write("a.jsonl", Concat("{\"", key, "\":{", Times("\"a\":1,", 100'000), "\"a\":1}}"));
+  ExpectRefusal("clean a.jsonl", "67108864 bytes in all");
+}
+
+TEST_F(LimitsTest, RowsThatEndWithCrUnderAHeaderThatEndsWithLf) {
+  folder_.Write("a.csv", "text,label\n" + Times("a,1\r", 200'000));
+  EXPECT_EQ(Output("ulimit -t 20; textmill clean a.csv | wc -l"), "200000\n");
+}
+
+TEST_F(LimitsTest, ListsInListsCountAsColumns) {
+  std::string row = "{";
+  for (int key = 0; key < 20'000; ++key) {
+    row += Concat('"', key, "\":", Times("[", 190), Times("]", 190), ',');
+  }
+  folder_.Write("a.jsonl", row + "\"last\":0}");
+  ExpectRefusal("profile a.jsonl", "at most 250000 columns");
+}
+
 TEST_F(LimitsTest, AZipEntryThatIsCompressedIsNotUnpacked) {
   std::string model = ReadWholeFile(SourcePath("tests/charlm/data/zip.pt"));
   constexpr size_t kMethodInListing = 10;
@@ -115,6 +153,28 @@ TEST_F(LimitsTest, ATokenizerThatMultipliesItsText) {
   folder_.Write("sound.json", ToyJson{ToyWordPieceModel(), steps("normalizers", kSpelling)}.Text());
   EXPECT_EQ(Output("echo 1 | textmill encode --tokenizer sound.json"),
             Output("echo one | textmill encode --tokenizer sound.json"));
+}
+
+TEST_F(LimitsTest, ATokenizerWhoseStepsWouldFillMemory) {
+  const std::string model = ToyWordPieceModel();
+  const auto sequence = [](const std::string& steps) {
+    return Concat(R"({"type":"Sequence","normalizers":[)", steps, R"({"type":"Nmt"}]})");
+  };
+  const std::string ligature = R"({"type":"Replace","pattern":{"String":"لى"},"content":"ﷺ"},)";
+  const std::string item = R"({"SpecialToken":{"id":"s","type_id":0}},)";
+  const std::pair<ToyJson, const char*> cases[] = {
+      {{model, sequence(Times(R"({"type":"Precompiled"},)", 10'000))}, "over 1024 steps"},
+      {{model, sequence(Times(ligature + R"({"type":"NFKC"},)", 20))}, "4096 times as long"},
+      {{model, Concat(R"({"type":"Prepend","prepend":")", Times("a", 5000), "\"}")}, "4096 times"},
+      {{model, "null", R"({"type":"Metaspace","replacement":"  "})"}, "not one character"},
+      {{model, "null", "null",
+        Concat(R"({"type":"TemplateProcessing","single":[)", Times(item, 99), R"({}],)",
+               R"("special_tokens":{"s":{"ids":[)", Times("1,", 99), "1]}}}")},
+       "over 1024 parts"}};
+  for (const auto& [file, message] : cases) {
+    folder_.Write("t.json", file.Text());
+    ExpectRefusal("encode --tokenizer t.json", message);
+  }
 }
 
 TEST_F(LimitsTest, ATokenThatWouldMakeMatchingQuadratic) {

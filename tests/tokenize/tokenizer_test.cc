@@ -94,6 +94,34 @@ TEST(TokenizerTest, EachTextOfAPairGetsItsEos) {
   EXPECT_THAT(parts, ElementsAre(RowPart::kFirstText, 2, RowPart::kSecondText, 2));
 }
 
+TEST(TokenizerTest, APairWithoutEosKeepsItsSeparator) {
+  const Tokenizer tokenizer = Must(Tokenizer::FromBytes(ToyVocabulary(), {.add_eos = false}));
+  Ids parts;
+  for (const RowPart& part : tokenizer.info().pair) parts.push_back(part.id);
+  EXPECT_THAT(parts, ElementsAre(2, RowPart::kFirstText, 3, RowPart::kSecondText));
+}
+
+TEST(TokenizerTest, ATokenThatIsAddedToAModelFileIsFoundInsideAWord) {
+  for (const int type : {1, 2}) {
+    const Tokenizer tokenizer = Must(
+        Tokenizer::FromBytes(ToySentencePieceFile(type, false, true), {.added_tokens = {"<x>"}}));
+    EXPECT_THAT(TokensOf(tokenizer, "a<x>a <x> a"),
+                ElementsAre("▁a", "<x>", "a", "▁", "<x>", "▁a"));
+  }
+}
+
+TEST(TokenizerTest, TheFingerprintCoversHowAnAddedTokenIsFound) {
+  const auto fingerprint = [](const std::string& normalized) {
+    const TempDir folder;
+    folder.Write("vocab.txt", ToyVocabulary());
+    folder.Write("tokenizer_config.json",
+                 R"({"added_tokens_decoder": {"78": {"content": "<x>", "normalized": )" +
+                     normalized + "}}}");
+    return Must(Tokenizer::Load(folder.path())).Fingerprint();
+  };
+  EXPECT_NE(fingerprint("true"), fingerprint("false"));
+}
+
 TEST(TokenizerTest, TheFirstSerializedFormatOpens) {
   const auto part = [](const std::string& text) {
     return static_cast<char>(text.size()) + std::string(7, '\0') + text;

@@ -165,13 +165,21 @@ class PyarrowWriter final : public ParquetWriter {
 
 std::string StringOf(const nb::bytes& bytes) { return std::string(capi::View(View(bytes))); }
 
-void WriteParquet(const Dataset& source, const nb::bytes& prepared, const nb::bytes& out,
-                  nb::handle progress) {
+void CheckParquet(const Dataset& source, const nb::bytes& prepared, const nb::bytes& out) {
+  Call([&](textmill_error* error) {
+    return capi::Guard(error, [&]() -> absl::Status {
+      TEXTMILL_RETURN_IF_ERROR(CheckIsNoInput(StringOf(out), source.get()->value.paths()));
+      TEXTMILL_RETURN_IF_ERROR(PyarrowWriter(StringOf(out)).Load());
+      return CheckParquetFolder(StringOf(prepared), StringOf(out));
+    });
+  });
+}
+
+void WriteParquet(const nb::bytes& prepared, const nb::bytes& out, nb::handle progress) {
   const Monitor monitor(progress);
   Call([&](textmill_error* error) {
     return capi::Guard(error, [&]() -> absl::Status {
       TEXTMILL_ASSIGN_OR_RETURN(const auto watch, capi::MonitorOf(monitor.get()));
-      TEXTMILL_RETURN_IF_ERROR(CheckIsNoInput(StringOf(out), source.get()->value.paths()));
       PyarrowWriter writer(StringOf(out));
       TEXTMILL_RETURN_IF_ERROR(writer.Load());
       return WriteParquetFolder(StringOf(prepared), StringOf(out), writer, watch);
@@ -199,7 +207,8 @@ Dataset FromBytes(const nb::bytes& bytes, const nb::bytes& name) {
 }
 
 void BindParquet(nb::module_& module) {
-  module.def("write_parquet", WriteParquet, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("check_parquet", CheckParquet);
+  module.def("write_parquet", WriteParquet, nb::arg(), nb::arg(), nb::arg().none());
 }
 
 }  // namespace textmill::python

@@ -66,7 +66,14 @@ def test_prepare_writes_parquet(news, tok, reference, records, tmp_path):
     out = tmp_path / "parquet"
     for _ in range(2):
         summary = tm.prepare(
-            news, tok, tmp_path / "out", parquet=out, text="body", label="topic", test_size=0.25
+            news,
+            tok,
+            tmp_path / "out",
+            parquet=out,
+            text="body",
+            label="topic",
+            test_size=0.25,
+            keep_text=True,
         )
     rows = [
         row
@@ -78,6 +85,7 @@ def test_prepare_writes_parquet(news, tok, reference, records, tmp_path):
     assert features["info"]["features"]["labels"]["names"] == summary["classes"]
     for row in rows:
         record = records[row["source_rows"]]
+        assert row["text"] == record["body"]
         assert row["input_ids"] == reference.encode(record["body"]).ids
         assert summary["classes"][row["labels"]] == record["topic"]
 
@@ -102,9 +110,37 @@ def test_parquet_output_never_replaces_its_input(tmp_path, tok):
     assert pq.read_table(out / "all.parquet")["source_rows"].to_pylist() == [0]
 
 
-def test_a_parquet_bomb_is_refused():
+@pytest.mark.parametrize("name", ["bomb.parquet", "bomb.arrow"])
+def test_a_bomb_is_refused(name):
     with pytest.raises(tm.Error, match="unpacks to more than the limit"):
-        texts(Path(__file__).parents[3] / "tests/arrow/data/bombs/bomb.parquet")
+        texts(Path(__file__).parents[3] / "tests/arrow/data/bombs" / name)
+
+
+@pytest.mark.parametrize("start", [pa.ipc.new_file, pa.ipc.new_stream])
+@pytest.mark.parametrize("as_dictionary", [False, True])
+@pytest.mark.parametrize("legacy", [False, True])
+def test_compressed_ipc_is_read_unless_it_states_gigabytes(start, as_dictionary, legacy):
+    column, sink = pa.array(["b", "a" * 12344]), pa.BufferOutputStream()
+    table = pa.table({"text": column.dictionary_encode() if as_dictionary else column})
+    version = pa.ipc.MetadataVersion.V4 if legacy else pa.ipc.MetadataVersion.V5
+    options = {"compression": "zstd", "use_legacy_format": legacy, "metadata_version": version}
+    with start(sink, table.schema, options=pa.ipc.IpcWriteOptions(**options)) as out:
+        out.write_table(table)
+    sound = sink.getvalue().to_pybytes()
+    assert texts(tm.Dataset.from_bytes(sound, "a.arrow")) == column.to_pylist()
+    bomb = sound.replace(*(size.to_bytes(8, "little") for size in (12345, 10**10)))
+    with pytest.raises(tm.Error, match="unpacks to more than the limit"):
+        texts(tm.Dataset.from_bytes(bomb, "a.arrow"))
+
+
+def test_a_long_entry_of_a_dictionary_cannot_fill_a_large_batch(tmp_path):
+    from textmill._arrow_files import ParquetFile
+
+    column = pa.DictionaryArray.from_arrays([0] * 5000 + [1] * 5000, ["a", "b" * 10**7])
+    path = tmp_path / "a.parquet"
+    pq.write_table(pa.table({"text": column}), path, compression="zstd", store_schema=False)
+    batches = ParquetFile(path.read_bytes())._read()
+    assert max(len(next(batches)) for _ in range(10)) == 2**30 // 10**7
 
 
 def test_batches_of_parquet_follow_the_size_of_rows_that_a_dictionary_hides(tmp_path):

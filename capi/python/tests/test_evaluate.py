@@ -87,3 +87,11 @@ def test_arrays_and_tables_score_alike():
     gold = pa.table({"label": labels})
     assert tm.score_dataset(pa.table({"logits": logits}), gold=gold) == result
     assert tm.score([1.0, 2.0, 4.0], [1, 3, 2])["eval_spearmanr"] == pytest.approx(0.5)
+
+
+def test_labels_and_predictions_may_be_two_duckdb_relations():
+    import duckdb
+
+    gold = duckdb.sql("select range % 2 as label from range(4)")
+    predicted = duckdb.sql("select (range > 0)::int as prediction from range(4)")
+    assert tm.score_dataset(predicted, gold=gold)["accuracy"] == 0.75

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from textmill import _unpacked_sizes
+
 _BATCH_BYTES = 1 << 19  # pyarrow's allocator holds on to many times as much.
 _FEWEST_BATCH_ROWS = 64
 _MOST_BATCH_ROWS = 8192
@@ -30,6 +32,7 @@ class _BatchFile:
             pa.BufferReader(source) if isinstance(source, bytes) else pa.OSFile(f"/dev/fd/{source}")
         )
         self._size: int = self._input.size()
+        self._limit = _UNPACKED_BYTES + _UNPACKED_PER_STORED_BYTE * self._size
         self.bytes_read = 0
         self._schema = self._open()
         index = json.loads((self._schema.metadata or {}).get(b"pandas", "{}"))
@@ -55,6 +58,12 @@ class _BatchFile:
         capsule: object = batch.__arrow_c_array__()[1]
         return capsule
 
+    def _check_unpacked(self, size: int) -> None:
+        if size > self._limit:
+            raise ValueError(
+                f"a batch of rows unpacks to more than the limit of {self._limit} bytes"
+            )
+
     def _open(self) -> pa.Schema:
         raise NotImplementedError
 
@@ -75,31 +84,40 @@ class ParquetFile(_BatchFile):
         by_name = len(set(names)) == len(names) and not any("." in name for name in names)
         wanted = [names[number] for number in self._columns] if by_name else None
         rows = promised_rows = 0
-        limit = _UNPACKED_BYTES + _UNPACKED_PER_STORED_BYTE * self._size
         size = _FEWEST_BATCH_ROWS
         for number in range(metadata.num_row_groups):
             group = metadata.row_group(number)
             promised_rows += group.num_rows
-            if group.total_byte_size > limit:
-                raise ValueError(f"a row group unpacks to more than the limit of {limit} bytes")
+            self._check_unpacked(group.total_byte_size)
             stored = max(group.total_byte_size // max(group.num_rows, 1), 8 * len(self._columns))
-            size = min(size, _batch_rows(stored))
+            most_rows = self._most_rows(group)
+            size = min(size, _batch_rows(stored), most_rows)
             for batch in self._file.iter_batches(size, [number], wanted, use_threads=False):
                 batch.validate()
                 rows += batch.num_rows
                 # A dictionary can make rows far larger than they are stored.
-                size = _batch_rows(max(stored, batch.get_total_buffer_size() // batch.num_rows))
+                unpacked = batch.get_total_buffer_size() // batch.num_rows
+                size = min(_batch_rows(max(stored, unpacked)), most_rows)
                 self._file.reader.set_batch_size(size)
                 self.bytes_read = self._size * rows // max(metadata.num_rows, rows, 1)
                 yield batch if by_name else batch.select(self._columns)
             if rows != promised_rows:
                 raise ValueError("a row group lacks rows")
 
+    def _most_rows(self, group: pq.RowGroupMetaData) -> int:
+        """How many fit the limit even if each repeats the whole of the largest dictionary."""
+        if group.total_byte_size * min(group.num_rows, _MOST_BATCH_ROWS) <= self._limit:
+            return _MOST_BATCH_ROWS
+        largest = _unpacked_sizes.of_largest_dictionary(self._input, group)
+        return max(self._limit // max(largest, 1), 1)
+
 
 class IpcFile(_BatchFile):
     def _open(self) -> pa.Schema:
         self._is_file = self._input.read(6) == b"ARROW1"
         self._input.seek(0)
+        if self._is_file:
+            self._check_unpacked(_unpacked_sizes.of_largest_file_batch(self._input))
         opener = pa.ipc.open_file if self._is_file else pa.ipc.open_stream
         self._reader = opener(self._input, options=pa.ipc.IpcReadOptions(use_threads=False))
         return self._reader.schema
@@ -118,7 +136,11 @@ class IpcFile(_BatchFile):
 
     def _read_stream(self) -> Iterator[pa.RecordBatch]:
         self.bytes_read = self._input.tell()
-        for batch in self._reader:
+        while True:
+            self._check_unpacked(_unpacked_sizes.of_stream_batch(self._input, self.bytes_read))
+            batch = next(self._reader, None)
+            if batch is None:
+                break
             self.bytes_read = self._input.tell()
             yield batch
         if self._input.tell() != self._size:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from textmill import _core
 from textmill._arguments import model_output, refusal, to_json
 from textmill._batch import Batch
-from textmill._dataset import OnProgress, Source, dataset_handle, progress_callback
+from textmill._dataset import OnProgress, Source, dataset_handle, detached, progress_callback
 from textmill._errors import Error
 from textmill._loader import Loader
 from textmill.options import EvaluateOptions, ScoreOptions
@@ -74,6 +74,7 @@ def score_dataset(
     **options: Unpack[ScoreOptions],
 ) -> dict[str, Any]:
     """As `score`, for files or a table. The labels are in `gold`, or beside the predictions."""
+    gold = None if gold is None else detached(gold)
     datasets = dataset_handle(predictions), None if gold is None else dataset_handle(gold)
     result: dict[str, Any] = json.loads(
         _core.score_dataset(*datasets, to_json(options), progress_callback(progress))

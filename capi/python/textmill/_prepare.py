@@ -33,6 +33,8 @@ def prepare(
     """
     parquet_path = None if parquet is None else to_path(parquet, "parquet")
     source = dataset_handle(open_dataset(dataset, options))
+    if parquet_path is not None:
+        _core.check_parquet(source, to_path(out, "out"), parquet_path)
     summary: dict[str, Any] = json.loads(
         _core.prepare(
             source,
@@ -44,7 +46,7 @@ def prepare(
         )
     )
     if parquet_path is not None:
-        _core.write_parquet(source, to_path(out, "out"), parquet_path, progress_callback(progress))
+        _core.write_parquet(to_path(out, "out"), parquet_path, progress_callback(progress))
     return summary
 
 

@@ -2,11 +2,18 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import Any, Self, Unpack, cast
+from typing import Any, Self, Unpack
 
 from textmill import _core
-from textmill._arguments import Path, is_from, refusal, to_bytes, to_json, to_path
-from textmill._dataset import Dataset, OnProgress, Source, dataset_handle, progress_callback
+from textmill._arguments import Path, refusal, to_bytes, to_json, to_path
+from textmill._dataset import (
+    Dataset,
+    OnProgress,
+    Source,
+    dataset_handle,
+    detached,
+    progress_callback,
+)
 from textmill._tokenizer import Tokenizer, tokenizer_handle
 from textmill.options import ProfileOptions
 
@@ -29,10 +36,7 @@ class Profile:
         **options: Unpack[ProfileOptions],
     ) -> None:
         two_passes = against is not None or tokenizer is not None or options.keys() & _FINDINGS
-        if two_passes and is_from("duckdb", dataset, "DuckDBPyRelation"):
-            # A connection serves one stream at a time.
-            dataset = cast("Any", dataset).to_arrow_table()
-        source = Dataset(dataset)
+        source = Dataset(detached(dataset) if two_passes else dataset)
         first = dataset_handle(source)
         again = dataset_handle(source) if two_passes else first
         self._handle = _core.Profile.create(

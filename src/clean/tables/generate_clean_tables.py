@@ -15,6 +15,7 @@ UNICODE_VERSION = "15.0.0"
 CHARACTERS = [chr(code) for code in range(CODE_POINTS)]
 ACCENT_BLOCKS = [(0x300, 0x36F), (0x1AB0, 0x1AFF), (0x1DC0, 0x1DFF), (0xFE20, 0xFE2F)]
 JOINERS = "\u200c\u200d"
+EMOJI_MARKS = "\ufe0e\ufe0f\u20e3"  # They are invisible once their emoji is gone.
 
 
 def is_accent(char: str) -> bool:
@@ -54,7 +55,7 @@ def properties(char: str, composing: set[str]) -> dict[str, bool]:
     resizes = lower != char and (len(lower) > 1 or len(lower.encode()) != len(char.encode()))
     attaches = char in composing or unicodedata.combining(char) != 0
     return {
-        "kWordChar": category[0] in "LMN",
+        "kWordChar": category[0] in "LMN" and char not in EMOJI_MARKS,
         "kRegexWordChar": category[0] in "LN" or char == "_",
         "kSpaceChar": char.isspace(),
         "kDigitChar": category == "Nd",

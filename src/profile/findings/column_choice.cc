@@ -34,34 +34,40 @@ struct ColumnSample {
   size_t bytes = 0;
 };
 
-ColumnSample SampleOf(TextColumn cells) {
-  ColumnSample sample;
-  std::set<std::string_view> distinct;
-  size_t filled = 0;
-  size_t lists = 0;
-  size_t letters = 0;
-  double gaps = 0;
-  for (size_t row = 0; row < std::min(cells.size(), kSampledRows); ++row) {
-    const std::string_view cell = cells[row];
-    if (cell.empty()) continue;
-    ++filled;
-    distinct.insert(cell);
-    lists += cell.starts_with('[') && cell.ends_with(']');
+class ColumnSampler {
+ public:
+  void Add(std::string_view cell) {
+    if (cell.empty()) return;
+    ++filled_;
+    distinct_.insert(std::hash<std::string_view>()(cell));
+    lists_ += cell.starts_with('[') && cell.ends_with(']');
     const std::optional<double> number = ParseFloat64(cell);
-    sample.has_fractions |= number && std::isfinite(*number) && *number != std::floor(*number);
-    sample.bytes += cell.size();
+    has_fractions_ |= number && std::isfinite(*number) && *number != std::floor(*number);
+    bytes_ += cell.size();
     for (const char c : cell) {
       const auto byte = static_cast<uint8_t>(c);
-      letters += byte >= 0x80 || absl::ascii_isalpha(byte);
+      letters_ += byte >= 0x80 || absl::ascii_isalpha(byte);
       // Scripts that put no spaces between words have characters of three bytes.
-      gaps += byte == ' ' ? 1 : byte >= 0xE0 ? 0.25 : 0;
+      gaps_ += byte == ' ' ? 1 : byte >= 0xE0 ? 0.25 : 0;
     }
   }
-  sample.is_text = 2 * letters > sample.bytes && 2 * lists < filled;
-  sample.is_prose = sample.is_text && gaps >= 1.5 * static_cast<double>(filled) &&
-                    (distinct.size() > 100 || 2 * distinct.size() > filled);
-  return sample;
-}
+
+  ColumnSample Finish() const {
+    const bool is_text = 2 * letters_ > bytes_ && 2 * lists_ < filled_;
+    const bool is_prose = is_text && gaps_ >= 1.5 * static_cast<double>(filled_) &&
+                          (distinct_.size() > 100 || 2 * distinct_.size() > filled_);
+    return {is_text, is_prose, has_fractions_, bytes_};
+  }
+
+ private:
+  std::set<size_t> distinct_;
+  size_t filled_ = 0;
+  size_t lists_ = 0;
+  size_t letters_ = 0;
+  size_t bytes_ = 0;
+  double gaps_ = 0;
+  bool has_fractions_ = false;
+};
 
 // Nothing if one of the columns cannot be read as text. The pass proper reports what is wrong with
 // those that it needs.
@@ -72,13 +78,19 @@ std::optional<std::vector<ColumnSample>> SampleTogether(const Dataset& dataset,
   for (const std::string& name : names) requests.push_back({{name}, ColumnType::kAnyText});
   const auto reader = dataset.Open(std::move(requests), read);
   if (!reader.ok()) return std::nullopt;
-  const absl::StatusOr<std::optional<Table>> next = (*reader)->Next();
-  if (!next.ok()) return std::nullopt;
-  const std::optional<Table>& table = *next;
-  std::vector<ColumnSample> samples(names.size());
-  if (!table) return samples;
-  if (names.size() > 1 && 2 * table->bad_rows.size() > table->rows) return std::nullopt;
-  for (size_t i = 0; i < names.size(); ++i) samples[i] = SampleOf(table->columns[i].texts);
+  std::vector<ColumnSampler> samplers(names.size());
+  for (size_t rows = 0; rows < kSampledRows;) {
+    const absl::StatusOr<std::optional<Table>> next = (*reader)->Next();
+    if (!next.ok() && rows == 0) return std::nullopt;
+    const std::optional<Table> table = next.value_or(std::nullopt);
+    if (!table) break;
+    if (names.size() > 1 && 2 * table->bad_rows.size() > table->rows) return std::nullopt;
+    for (size_t row = 0; row < table->rows && rows < kSampledRows; ++row, ++rows) {
+      for (size_t i = 0; i < names.size(); ++i) samplers[i].Add(table->columns[i].texts[row]);
+    }
+  }
+  std::vector<ColumnSample> samples;
+  for (const ColumnSampler& sampler : samplers) samples.push_back(sampler.Finish());
   return samples;
 }
 
@@ -96,7 +108,7 @@ std::vector<ColumnSample> SampleColumns(const Dataset& dataset, const ReadOption
 // The name of the column that a reader would find for `wanted`.
 std::optional<std::string> Lookup(const Strings& names, std::string_view wanted) {
   const ColumnRequest request{{std::string(wanted)}};
-  const absl::StatusOr<SelectedColumns> found = SelectColumns({&request, 1}, names, {});
+  const absl::StatusOr<SelectedColumns> found = ColumnFinder(names).Select({&request, 1}, {});
   return found.ok() ? std::optional(found->names[0]) : std::nullopt;
 }
 

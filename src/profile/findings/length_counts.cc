@@ -5,14 +5,12 @@
 
 #include "core/status.h"
 #include "profile/findings/finding.h"
+#include "profile/percentiles.h"
 
 namespace textmill::findings {
 namespace {
 
 using LengthRuns = std::span<const std::pair<int64_t, int64_t>>;
-
-constexpr int64_t kThousandths[] = {1,   5,   10,  25,  50,  100, 250, 500,
-                                    750, 900, 950, 975, 990, 995, 999};
 
 // Of the row at `rank` in sorted order, or of the last.
 int64_t LengthAt(LengthRuns runs, int64_t rank) {
@@ -72,8 +70,7 @@ void LengthCounts::Write(JsonWriter& json) const {
     const int64_t place = thousandths * (rows_ - 1);
     const int64_t below = LengthAt(runs, place / 1000);
     const int64_t step = LengthAt(runs, place / 1000 + 1) - below;
-    json.Member(Concat(thousandths / 10, '.', thousandths % 10),
-                ShareOf(below * 1000 + step * (place % 1000), 1000));
+    json.Member(PercentileKey(thousandths), ShareOf(below * 1000 + step * (place % 1000), 1000));
   }
   WriteLengthHistogram(json.EndObject(), runs, rows_);
 }

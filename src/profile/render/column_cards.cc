@@ -122,7 +122,7 @@ void AddColumn(const std::string& path, const ReportNode& column, View& view) {
         Concat(Grouped(missing), " missing (", Percent(static_cast<double>(missing) / cells), ")");
   }
   AddStatistics(column, card);
-  AddColumnCharts(column, card);
+  if (view.columns.size() < kColumnsWithCharts) AddColumnCharts(column, card);
   view.columns.push_back(std::move(card));
   if (column["items"]) AddColumn(PathOf(path, "[]"), column["items"], view);
   for (const ReportNode& field : column["fields"].items) {

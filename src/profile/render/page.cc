@@ -11,8 +11,6 @@ namespace textmill {
 namespace render {
 namespace {
 
-// A browser is slow to lay out more than this. Further columns get a line each.
-constexpr size_t kColumnCards = 300;
 constexpr size_t kPageBars = 200;
 constexpr size_t kLongestPageText = 500;
 
@@ -81,9 +79,9 @@ class PageWriter {
 
   void WriteColumns(std::span<const Card> columns) {
     Put("<h2>Columns</h2>\n");
-    WriteCards(columns.first(std::min(columns.size(), kColumnCards)));
-    if (columns.size() <= kColumnCards) return;
-    const std::span<const Card> rest = columns.subspan(kColumnCards);
+    WriteCards(columns.first(std::min(columns.size(), kColumnsWithCharts)));
+    if (columns.size() <= kColumnsWithCharts) return;
+    const std::span<const Card> rest = columns.subspan(kColumnsWithCharts);
     Put("<details class=\"rest\"><summary>", Grouped(std::ssize(rest)), " more</summary><ul>\n");
     for (const Card& card : rest) {
       Strings parts = {card.tag};

@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_split.h"
 #include "core/status.h"
+#include "profile/count_chars.h"
 #include "profile/render/figures.h"
 #include "profile/render/view.h"
 #include "textmill/profile_render.h"
@@ -18,10 +19,6 @@ constexpr size_t kTerminalExamples = 3;
 constexpr size_t kListedRows = 20;
 constexpr size_t kTerminalBars = 10;
 constexpr int64_t kBarWidth = 20;
-
-size_t CharactersIn(std::string_view text) {
-  return text.size() - std::ranges::count_if(text, IsContinuationByte);
-}
 
 // Of `steps`, rounded up so that only nothing looks like nothing.
 int64_t StepsFor(int64_t count, int64_t tallest, int64_t steps) {
@@ -48,7 +45,8 @@ class TerminalWriter {
     std::string line;
     for (const std::string& part : parts) {
       if (!line.empty()) line += separator;
-      if (!line.empty() && indent + CharactersIn(line) + CharactersIn(part) > kLineWidth) {
+      if (!line.empty() &&
+          indent + tally::CountChars(line) + tally::CountChars(part) > kLineWidth) {
         Line(indent, line.substr(0, line.find_last_not_of(' ') + 1));
         line.clear();
       }

@@ -54,6 +54,9 @@ struct Card {
   std::vector<Example> examples;
 };
 
+// A browser is slow to lay out more than this. Further columns get a line each.
+inline constexpr size_t kColumnsWithCharts = 300;
+
 struct View {
   std::string title;
   Strings sizes;      // Such as "24 rows".

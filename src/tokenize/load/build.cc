@@ -19,6 +19,7 @@ absl::Status NumberAddedTokens(Definition& definition) {
   size_t next_id = vocabulary.size();
   for (AddedToken& token : definition.added_tokens) {
     if (token.content.empty()) continue;
+    if (token.content.size() > tokenize::kLongestToken) return tokenize::TooLong(token.content);
     const int32_t stated_id = token.id;
     if (!IsValidUtf8(token.content)) {
       return InvalidArgument("the added token ", Quote(token.content), " is not UTF-8");
@@ -43,21 +44,6 @@ absl::Status NumberAddedTokens(Definition& definition) {
   for (auto& [content, token] : tokens) definition.added_tokens.push_back(std::move(token));
   std::ranges::sort(definition.added_tokens, {}, &AddedToken::id);
   return absl::OkStatus();
-}
-
-// A match may be tried at each byte of a text, and walk this far before it fails.
-absl::Status CheckTokenLengths(const Definition& definition) {
-  constexpr size_t kLongestToken = 4096;
-  std::string_view longest;
-  for (const auto& entry : definition.pipeline.vocabulary->entries()) {
-    if (entry.text.size() > longest.size()) longest = entry.text;
-  }
-  for (const AddedToken& token : definition.added_tokens) {
-    if (token.content.size() > longest.size()) longest = token.content;
-  }
-  if (longest.size() <= kLongestToken) return absl::OkStatus();
-  return InvalidArgument("the token ", Quote(longest), " is longer than the limit of ",
-                         kLongestToken, " bytes");
 }
 
 // Fills in the special ids that the model's own file does not name.
@@ -92,12 +78,17 @@ absl::Status SetEdgeToken(std::optional<bool> wanted, std::optional<int32_t> id,
       *wanted == ((before ? info.single.front() : info.single.back()).id == *id)) {
     return absl::OkStatus();
   }
+  // Unless the second text has a BOS of its own, an EOS is all that parts it from the first.
+  const bool keeps_separator =
+      !before && std::ranges::count(info.pair, info.bos_id.value_or(INT32_MAX), &RowPart::id) < 2;
   for (RowTemplate* parts : {&info.single, &info.pair}) {
     RowTemplate changed;
     for (const RowPart& part : *parts) {
       const bool add = *wanted && part.id < 0;
       if (add && before) changed.push_back({*id, part.type_id});
-      if (*wanted || part.id != *id) changed.push_back(part);
+      if (*wanted || part.id != *id || (keeps_separator && &part != &parts->back())) {
+        changed.push_back(part);
+      }
       if (add && !before) changed.push_back({*id, part.type_id});
     }
     *parts = std::move(changed);
@@ -108,8 +99,8 @@ absl::Status SetEdgeToken(std::optional<bool> wanted, std::optional<int32_t> id,
 absl::Status CompleteInfo(const TokenizerOptions& options, Definition& definition) {
   TokenizerInfo& info = definition.info;
   FindSpecialIds(definition);
-  TEXTMILL_RETURN_IF_ERROR(SetEdgeToken(options.add_bos, info.bos_id, true, info));
   TEXTMILL_RETURN_IF_ERROR(SetEdgeToken(options.add_eos, info.eos_id, false, info));
+  TEXTMILL_RETURN_IF_ERROR(SetEdgeToken(options.add_bos, info.bos_id, true, info));
   info.prefix_tokens =
       std::ranges::find(info.single, RowPart::kFirstText, &RowPart::id) - info.single.begin();
   info.suffix_tokens = info.single.size() - info.prefix_tokens - 1;
@@ -136,7 +127,6 @@ absl::StatusOr<Tokenizer> Tokenizer::Impl::Build(Definition definition,
       definition.added_tokens.push_back({.content = content, .normalized = true});
     }
   }
-  TEXTMILL_RETURN_IF_ERROR(CheckTokenLengths(definition));
   TEXTMILL_RETURN_IF_ERROR(NumberAddedTokens(definition));
   TEXTMILL_RETURN_IF_ERROR(CompleteInfo(options, definition));
   definition.pipeline.cut_rules = definition.pipeline.FindCutRules();
@@ -153,12 +143,18 @@ Tokenizer::Impl::Impl(Definition definition, tokenize::ModelFiles source)
   std::vector<AddedToken> raw;
   std::vector<AddedToken> normalized;
   tokenize::Scratch scratch;
+  // With a .model's space in front, a token would be found only at the start of a word.
+  const tokenize::Position position = files.format() == tokenize::ModelFiles::Format::kSentencePiece
+                                          ? tokenize::Position::kContinuation
+                                          : tokenize::Position::kStartOfRow;
   for (AddedToken& token : definition.added_tokens) {
     added_ids[token.content] = token.id;
+    const int flags = (token.special ? 0 : 1) | token.normalized << 1 | token.single_word << 2 |
+                      token.lstrip << 3 | token.rstrip << 4;
+    if (flags != 0) added_flags.emplace_back(token.id, flags);
     if (token.normalized) {
-      token.content = std::string(
-          pipeline.Normalize(token.content, tokenize::Position::kStartOfRow, false, scratch)
-              .text.bytes);
+      token.content =
+          std::string(pipeline.Normalize(token.content, position, false, scratch).text.bytes);
     }
     added_texts[token.id] = token.content;
     if (token.special) definition.decoder.special_ids.push_back(token.id);

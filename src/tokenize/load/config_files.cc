@@ -11,8 +11,8 @@ namespace {
 
 void ReadAddedTokenIds(const JsonNode& root, Config& config) {
   for (const auto [content, id] : root.As<simdjson::dom::object>()) {
-    config.added_tokens[root[content].Id(root.Part<int64_t>(id))] = {
-        .content = std::string(content), .normalized = true};
+    config.added_tokens[JsonNode(id, Printable(content)).Id()] = {.content = std::string(content),
+                                                                  .normalized = true};
   }
 }
 

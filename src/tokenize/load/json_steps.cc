@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "tokenize/charsmap.h"
 #include "tokenize/load/growth.h"
 
 namespace textmill::tokenize {
 namespace {
+
+constexpr size_t kMostSteps = 1024;
+constexpr size_t kMostTemplateParts = 1024;
 
 // The steps of `node` in order, with those of each Sequence, which lists them under `key`.
 std::vector<JsonNode> StepsOf(const JsonNode& node, std::string_view key) {
@@ -17,6 +19,7 @@ std::vector<JsonNode> StepsOf(const JsonNode& node, std::string_view key) {
   std::vector<JsonNode> steps;
   for (const JsonNode& item : node[key].Items()) {
     std::ranges::move(StepsOf(item, key), std::back_inserter(steps));
+    if (steps.size() > kMostSteps) node.Refuse(Concat("a sequence of over ", kMostSteps, " steps"));
   }
   return steps;
 }
@@ -36,6 +39,11 @@ size_t Choice(const JsonNode& node, std::string_view otherwise,
 
 std::string NonEmptyText(const JsonNode& node) {
   if (node.Text().empty()) node.Refuse("empty text");
+  return node.Text();
+}
+
+std::string OneCharacter(const JsonNode& node) {
+  if (NonEmptyText(node).size() != ValidCharLength(node.Text())) node.Fail("is not one character");
   return node.Text();
 }
 
@@ -72,11 +80,7 @@ NormalizerPtr ReadPlainNormalizer(const JsonNode& step) {
     return ReplaceNormalizer(ReadPattern(step["pattern"]), step["content"].Text());
   }
   if (type != "Precompiled") RefuseType(step);
-  std::string table;
-  if (!absl::Base64Unescape(step["precompiled_charsmap"].TextOr(""), &table)) {
-    step.Fail("has a table that is not Base64");
-  }
-  return step.Unwrap(PrecompiledNormalizer(table));
+  return step.Unwrap(PrecompiledNormalizer(RuleTableOf(step)));
 }
 
 PreTokenizerPtr ReadPlainPreTokenizer(const JsonNode& step) {
@@ -103,13 +107,17 @@ PreTokenizerPtr ReadPlainPreTokenizer(const JsonNode& step) {
                              step["invert"].FlagOr(false));
   }
   if (type != "Metaspace") RefuseType(step);
-  return MarkSpacesPreTokenizer(NonEmptyText(step["replacement"]), ReadPrefix(step),
+  return MarkSpacesPreTokenizer(OneCharacter(step["replacement"]), ReadPrefix(step),
                                 step["split"].FlagOr(true));
 }
 
 RowTemplate ReadTemplate(const JsonNode& items, const JsonNode& special_tokens, bool pair) {
   RowTemplate parts;
+  size_t items_read = 0;
   for (const JsonNode& item : items.Items()) {
+    if (std::max(parts.size(), items_read++) > kMostTemplateParts) {
+      items.Refuse(Concat("a template of over ", kMostTemplateParts, " parts"));
+    }
     if (const JsonNode text = item["Sequence"]) {
       const bool first = Choice(text["id"], "", {"A", "B"}) == 0;
       parts.push_back({first ? RowPart::kFirstText : RowPart::kSecondText, text["type_id"].Id()});
@@ -132,7 +140,7 @@ DecoderSteps::TokenStep ReadTokenStep(const JsonNode& step) {
   if (type == "WordPiece")
     return WordPieceStep(step["prefix"].Text(), step["cleanup"].FlagOr(true));
   if (type == "Metaspace") {
-    return MetaspaceStep(NonEmptyText(step["replacement"]), ReadPrefix(step) != Prefix::kNever);
+    return MetaspaceStep(OneCharacter(step["replacement"]), ReadPrefix(step) != Prefix::kNever);
   }
   if (type != "Replace") RefuseType(step);
   if (step["pattern"]["Regex"]) step.Refuse("a Replace decoder with a regex");

@@ -43,7 +43,7 @@ bool TakePart(std::string_view& bytes, std::string& part) {
   if (bytes.size() < sizeof(size)) return false;
   std::memcpy(&size, bytes.data(), sizeof(size));
   bytes.remove_prefix(sizeof(size));
-  if (bytes.size() < size) return false;
+  if (bytes.size() < size || size > kLargestModelFile) return false;
   part = bytes.substr(0, size);
   bytes.remove_prefix(size);
   return true;

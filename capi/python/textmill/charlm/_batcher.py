@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from textmill import _core
-from textmill._arguments import Path, refusal, to_json, to_vector
+from textmill._arguments import Path, model_output, refusal, to_json, to_vector
 from textmill._batch import Batch
 from textmill._errors import Error
 from textmill._loader import BaseLoader
@@ -124,9 +124,7 @@ def unsort(items: Sequence[_Item] | NDArray[Any], order: ArrayLike) -> Any:
 
 
 def _to_array(output: Any) -> NDArray[Any]:
-    if hasattr(output, "detach"):  # A tensor, which may be on a GPU or of a type that NumPy lacks.
-        output = output.detach().cpu()
-        return np.asarray(output.float() if output.is_floating_point() else output)
+    output = model_output(output)
     try:
         if isinstance(output, list | tuple) and output:
             return np.concatenate(
