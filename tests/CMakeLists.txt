@@ -55,10 +55,12 @@ target_compile_definitions(reliability_test PRIVATE TEXTMILL_SANITIZED=$<BOOL:${
   TEXTMILL_SIGNAL_AT_SYNC="$<TARGET_FILE:signal_at_sync>")
 
 target_link_libraries(sentencepiece_test PRIVATE textmill_sentencepiece_internal)
+target_link_libraries(reliability_test PRIVATE textmill_sentencepiece)
 
 if(TARGET textmill_arrow)
   target_link_libraries(arrow_test PRIVATE textmill_arrow_internal)
   target_link_libraries(reference_test PRIVATE textmill_arrow_internal)
+  target_link_libraries(reliability_test PRIVATE textmill_arrow)
   target_compile_definitions(reference_test PRIVATE TEXTMILL_HAS_ARROW)
   target_compile_definitions(reliability_test PRIVATE TEXTMILL_HAS_ARROW)
 endif()

@@ -1,181 +1,12 @@
-// Replaces operator new for this test program, to count allocations and to make them fail.
-#include <fcntl.h>
-#include <sched.h>
-#include <unistd.h>
-
-#include <atomic>
-#include <cstdlib>
 #include <filesystem>
-#include <new>
 
-#include "capi/c_testing.h"
-#include "textmill/buffer.h"
+#include "reliability/failing_allocations.h"
+#include "textmill/arrow_c.h"
+#include "textmill/sentencepiece_c.h"
 #include "tokenize/toy_tokenizers.h"
-
-namespace {
-
-std::atomic<bool> counting = false;
-std::atomic<int64_t> allocations = 0;  // While `counting`.
-std::atomic<int64_t> failing_allocation = -1;
-std::atomic<int64_t> live_allocations = 0;
-
-void* Allocate(size_t bytes, std::align_val_t alignment = std::align_val_t{16}) noexcept {
-  void* memory = nullptr;
-  if (counting && allocations++ == failing_allocation) return nullptr;
-  if (posix_memalign(&memory, std::max<size_t>(16, size_t(alignment)), bytes) != 0) return nullptr;
-  ++live_allocations;
-  return memory;
-}
-
-// Inlined, GCC would take this for a mismatch.
-[[gnu::noinline]] void Free(void* memory) noexcept {
-  if (memory != nullptr) --live_allocations;
-  std::free(memory);
-}
-
-void* OrThrow(void* memory) { return memory != nullptr ? memory : throw std::bad_alloc(); }
-
-}  // namespace
-
-// The array forms call these, but for a sanitizer's own, which match each other.
-void* operator new(size_t bytes) { return OrThrow(Allocate(bytes)); }
-void* operator new(size_t bytes, std::align_val_t to) { return OrThrow(Allocate(bytes, to)); }
-void* operator new(size_t bytes, const std::nothrow_t&) noexcept { return Allocate(bytes); }
-void operator delete(void* memory) noexcept { Free(memory); }
-void operator delete(void* memory, size_t) noexcept { Free(memory); }
-void operator delete(void* memory, std::align_val_t) noexcept { Free(memory); }
-void operator delete(void* memory, size_t, std::align_val_t) noexcept { Free(memory); }
-
-// Output is written a thousand times over here, and none of it need reach the disk.
-extern "C" int fsync(int) { return 0; }
-extern "C" int sync_file_range(int, off64_t, off64_t, unsigned) { return 0; }
 
 namespace textmill {
 namespace {
-
-// Blocks that wait in the pool would pass for leaks, and taking one could not fail.
-void EmptyBlockPool() {
-  counting = true;
-  for (size_t bytes = 64; bytes <= size_t{1} << 30; bytes *= 2) {
-    try {
-      while (true) {
-        failing_allocation = allocations.load();
-        operator delete(internal::AcquireBlock(bytes).data, std::align_val_t{64});
-      }
-    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): this size has none left.
-    }
-  }
-  counting = false;
-}
-
-// The pool keeps blocks for each core, and only this core's can be emptied.
-class OnOneCore {
- public:
-  OnOneCore() {
-    sched_getaffinity(0, sizeof(before_), &before_);
-    cpu_set_t one{};
-    CPU_SET(sched_getcpu(), &one);
-    sched_setaffinity(0, sizeof(one), &one);
-  }
-  OnOneCore(const OnOneCore&) = delete;
-  ~OnOneCore() { sched_setaffinity(0, sizeof(before_), &before_); }
-
- private:
-  cpu_set_t before_{};
-};
-
-// Makes C calls, repeats one that runs out of memory with the same handles, and notes the results.
-class Caller {
- public:
-  template <class Out, class Function, class... Arguments>
-  Out Get(Function function, Arguments... arguments) {
-    const auto counted = [&](auto... all) {
-      counting = true;
-      const textmill_status status = function(all...);
-      counting = false;
-      return status;
-    };
-    try {
-      return Call<Out>(counted, arguments...);
-    } catch (const Failure& failure) {
-      if (failure.status != TEXTMILL_OUT_OF_MEMORY) throw;
-      return Call<Out>(function, arguments...);
-    }
-  }
-
-  template <class T>
-  Owned<T> Open(auto... arguments) {
-    return Owned<T>(Get<T*>(arguments...));
-  }
-
-  void Do(auto function, auto... arguments) {
-    Get<int>([&](int*, textmill_error* error) { return function(arguments..., error); });
-  }
-
-  std::string String(auto... arguments) {
-    auto owned = Get<textmill_string>(arguments...);
-    const std::string copy(owned.data, owned.size);
-    textmill_string_free(&owned);
-    results += copy;
-    return copy;
-  }
-
-  Owned<textmill_batch> Batch(auto... arguments) {
-    auto batch = Open<textmill_batch>(arguments...);
-    if (batch == nullptr) return batch;
-    const textmill_batch_contents& all = *textmill_batch_view(batch.get());
-    for (const textmill_field& field : std::span(all.fields, all.field_count)) {
-      results.append(static_cast<char*>(field.data), field.size * SizeOf(DType(field.dtype)));
-    }
-    for (const textmill_counter& counter : std::span(all.counters, all.counter_count)) {
-      results += std::to_string(counter.value);
-    }
-    return batch;
-  }
-
-  void Serve(const Owned<textmill_loader>& loader) {
-    String(textmill_loader_info, loader.get());
-    const auto first = Open<textmill_epoch>(textmill_loader_start, loader.get(), 1);
-    Batch(textmill_epoch_next, first.get(), nullptr);
-    const std::string state = String(textmill_epoch_state, first.get());
-    const auto rest = Open<textmill_epoch>(textmill_loader_resume, loader.get(), Text(state));
-    while (Batch(textmill_epoch_next, rest.get(), nullptr) != nullptr) {
-    }
-  }
-
-  std::string results;
-};
-
-// A pass over a file cannot get back the rows that it had in hand, so it may keep failing.
-enum class Retry { kSucceeds, kMayFail };
-
-// Runs `job` with its first allocation failing, then its second, and so on until none is left. Each
-// run must give the same results, and leave no memory behind.
-void FailEachAllocation(const std::function<void(Caller&)>& job, Retry retry = Retry::kSucceeds) {
-  const OnOneCore pinned;
-  Caller sound;
-  failing_allocation = -1;
-  job(sound);  // What is set up once, in a process or a shared handle, is left out.
-  EmptyBlockPool();
-  int64_t target = 0;
-  for (bool reached = true; reached; ++target) {
-    const int64_t live_before = live_allocations;
-    allocations = 0;
-    failing_allocation = target;
-    try {
-      Caller caller;
-      job(caller);
-      ASSERT_TRUE(caller.results == sound.results) << "allocation " << target;
-    } catch (const Failure& failure) {
-      ASSERT_TRUE(retry == Retry::kMayFail && failure.status == TEXTMILL_OUT_OF_MEMORY)
-          << "allocation " << target << ": " << failure.what();
-    }
-    reached = allocations > target;
-    EmptyBlockPool();
-    ASSERT_LE(live_allocations, live_before) << "allocation " << target;
-  }
-  EXPECT_GT(target, 3);
-}
 
 class AllocationTest : public testing::Test {
  protected:
@@ -452,6 +283,59 @@ TEST_F(AllocationTest, ServingATagger) {
              kDefaults);
   });
 }
+
+class CompanionAllocationTest : public AllocationTest {
+ protected:
+  CompanionAllocationTest() { sparing_libraries = true; }
+  ~CompanionAllocationTest() override { sparing_libraries = false; }
+};
+
+TEST_F(CompanionAllocationTest, AModelThatNeedsSentencePiece) {
+  const std::string file = ToySentencePieceFile(4, true, true);
+  FailEachAllocation([&](Caller& c) {
+    const auto tokenizer =
+        c.Open<textmill_tokenizer>(textmill_sentencepiece_from_bytes, Text(file), kDefaults);
+    const auto encoder = c.Open<textmill_encoder>(textmill_encoder_create, tokenizer.get(),
+                                                  Text(R"({"padding": "none"})"));
+    c.Batch(textmill_encode_batch, encoder.get(), &texts_, nullptr, nullptr, nullptr);
+  });
+}
+
+TEST_F(CompanionAllocationTest, Training) {
+  const std::string path = folder_.Path("a.model");
+  const auto rows =
+      Make<textmill_dataset>(textmill_dataset_from_bytes, Text("ab ba"), Text("a.txt"));
+  FailEachAllocation([&](Caller& c) {
+    c.String(textmill_sentencepiece_train, rows.get(), Text(path),
+             Text(R"({"model_type": "char", "vocab_size": 6})"), nullptr);
+  });
+}
+
+#ifdef TEXTMILL_HAS_ARROW
+TEST_F(CompanionAllocationTest, ReadingParquetAndArrowFiles) {
+  for (const char* name : {"rows.parquet", "file.arrow", "stream.arrow"}) {
+    const std::string file = ReadWholeFile(SourcePath("tests/arrow/data/") + name);
+    FailEachAllocation(
+        [&](Caller& c) {
+          const auto rows =
+              c.Open<textmill_dataset>(textmill_arrow_from_bytes, Text(file), textmill_cstr(name));
+          const auto reader = c.Open<textmill_reader>(textmill_reader_open, rows.get(), kDefaults);
+          while (c.Batch(textmill_reader_next, reader.get()) != nullptr) {
+          }
+        },
+        Retry::kMayFail);
+  }
+}
+
+TEST_F(CompanionAllocationTest, WritingParquet) {
+  const std::string prepared = SourcePath("tests/batch/prepared_v1");
+  const std::string out = folder_.Path("rows");
+  FailEachAllocation([&](Caller& c) {
+    c.Do(textmill_arrow_write_parquet, Text(prepared), Text(out), nullptr);
+    c.results += ReadWholeFile(out + "/all.parquet");
+  });
+}
+#endif
 
 }  // namespace
 }  // namespace textmill
