@@ -122,9 +122,8 @@ def test_a_bomb_is_refused(name):
 def test_compressed_ipc_is_read_unless_it_states_gigabytes(start, as_dictionary, legacy):
     column, sink = pa.array(["b", "a" * 12344]), pa.BufferOutputStream()
     table = pa.table({"text": column.dictionary_encode() if as_dictionary else column})
-    version = pa.ipc.MetadataVersion.V4 if legacy else pa.ipc.MetadataVersion.V5
-    options = {"compression": "zstd", "use_legacy_format": legacy, "metadata_version": version}
-    with start(sink, table.schema, options=pa.ipc.IpcWriteOptions(**options)) as out:
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_legacy_format=legacy)
+    with start(sink, table.schema, options=options) as out:
         out.write_table(table)
     sound = sink.getvalue().to_pybytes()
     assert texts(tm.Dataset.from_bytes(sound, "a.arrow")) == column.to_pylist()

@@ -1,6 +1,7 @@
 import math
 from types import SimpleNamespace
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -90,8 +91,6 @@ def test_arrays_and_tables_score_alike():
 
 
 def test_labels_and_predictions_may_be_two_duckdb_relations():
-    import duckdb
-
     gold = duckdb.sql("select range % 2 as label from range(4)")
     predicted = duckdb.sql("select (range > 0)::int as prediction from range(4)")
-    assert tm.score_dataset(predicted, gold=gold)["accuracy"] == 0.75
+    assert tm.score_dataset(predicted, gold=gold)["eval_accuracy"] == 0.75

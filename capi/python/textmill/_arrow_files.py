@@ -138,6 +138,7 @@ class IpcFile(_BatchFile):
         self.bytes_read = self._input.tell()
         while True:
             self._check_unpacked(_unpacked_sizes.of_stream_batch(self._input, self.bytes_read))
+            self._input.seek(self.bytes_read)
             batch = next(self._reader, None)
             if batch is None:
                 break

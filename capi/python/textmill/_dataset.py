@@ -24,12 +24,6 @@ class Progress(NamedTuple):
 OnProgress: TypeAlias = Callable[[Progress], object]
 
 
-def detached(source: Source) -> Source:
-    """A source that can be open beside another. DuckDB's connection serves one stream at a time."""
-    relation: Any = source
-    return relation.to_arrow_table() if is_from("duckdb", source, "DuckDBPyRelation") else source
-
-
 def progress_callback(progress: OnProgress | None) -> "_core.Callback | None":
     """`progress` as the extensions call it."""
     if progress is None:
@@ -115,6 +109,12 @@ class Dataset:
 
 
 Source: TypeAlias = Dataset | Path | Sequence[Path] | ArrowStream
+
+
+def detached(source: Source) -> Source:
+    """A source that can be open beside another. DuckDB's connection serves one stream at a time."""
+    relation: Any = source
+    return relation.to_arrow_table() if is_from("duckdb", source, "DuckDBPyRelation") else source
 
 
 def dataset_handle(source: Source) -> _core.Dataset:
