@@ -16,7 +16,7 @@ cmake/install_packages.sh build test clang
 for preset in "$@"; do
   # The sanitizers' own locks do not survive a fork among busy threads, and TSan allows none.
   # The sweeps over allocations and guard pages take minutes here, and have checks of their own.
-  modules=. filter='*-*ForkedDuringThreadedUse*:AllocationTest.*:GuardPagesTest.*'
+  modules=. filter='*-*ForkedDuringThreadedUse*:*AllocationTest.*:GuardPagesTest.*'
   [[ $preset != tsan ]] || modules=$threaded_modules filter=$threaded_tests-'*Forked*'
   select=(--test-dir "build/$preset" --tests-regex "$modules" --exclude-regex reference)
   cmake --preset "$preset" --log-level=WARNING >/dev/null

@@ -17,6 +17,7 @@ ENTITIES = ["&amp;", "&lt;", "&gt;", "&quot;", "&apos;", "&nbsp;", "&#39;"]
 INLINE_TAG = r"</?(?:a|b|i|u|em|strong|span|font)(?:\s[^<>]*)?>"
 OTHER_TAG = r"</?(?:p|br|div|img|li|ul|table|tr|td)(?:\s[^<>]*)?/?>"
 LINK = r"(?-u:\b)https?://\S*"
+WORD = r"\pL\pN[\pM--[\uFE0E\uFE0F\u20E3]]"
 
 
 def clean_expression() -> pl.Expr:
@@ -29,7 +30,7 @@ def clean_expression() -> pl.Expr:
         return _keep_only(text.str.replace_all(rf"\b(?:{words})\b ?", ""), "a-z0-9")
     if chosen["preset"] == "unicode":
         text = _strip_tags(_decode(text, ENTITIES).str.to_lowercase())
-        return _keep_only(text.str.replace_all(LINK, " "), r"\pL\pM\pN")
+        return _keep_only(text.str.replace_all(LINK, " "), WORD)
     return STEPS[list(chosen)[1]](text)
 
 
@@ -80,7 +81,7 @@ STEPS: dict[str, Callable[[pl.Expr], pl.Expr]] = {
     ),
     "lowercase": lambda text: text.str.to_lowercase(),
     "stopwords": _drop_stopwords,
-    "strip_punctuation": _replacing(r"[^\pL\pM\pN\s]", " "),
+    "strip_punctuation": _replacing(rf"[^{WORD}\s]", " "),
     "ascii_only": _replacing(r"[^\x00-\x7F]", " "),
     "collapse_whitespace": lambda text: _replacing(r"\s{2,}|[\s--[ ]]", " ")(
         text

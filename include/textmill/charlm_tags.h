@@ -15,6 +15,7 @@
 #include "textmill/charlm_corpus.h"
 #include "textmill/export.h"
 #include "textmill/options.h"
+#include "textmill/ratio.h"
 
 namespace textmill::charlm {
 
@@ -132,14 +133,9 @@ struct Tally {
   int64_t gold = 0;
   int64_t predicted = 0;
 
-  double precision() const { return Share(right, predicted); }
-  double recall() const { return Share(right, gold); }
-  double f1() const { return Share(2 * right, gold + predicted); }
-
- private:
-  static double Share(int64_t part, int64_t whole) {
-    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-  }
+  double precision() const { return internal::RatioOrZero(right, predicted); }
+  double recall() const { return internal::RatioOrZero(right, gold); }
+  double f1() const { return internal::RatioOrZero(2 * right, gold + predicted); }
 };
 
 struct Tallies {

@@ -10,15 +10,9 @@
 #include <optional>
 #include <span>
 
+#include "textmill/ratio.h"
+
 namespace textmill {
-
-namespace internal {
-
-inline double RatioOrZero(long double part, long double whole) {
-  return whole == 0 ? 0 : static_cast<double>(part / whole);
-}
-
-}  // namespace internal
 
 // The rows of one class.
 struct ClassCounts {
@@ -28,7 +22,7 @@ struct ClassCounts {
 
   double precision() const { return internal::RatioOrZero(correct, predicted); }
   double recall() const { return internal::RatioOrZero(correct, support); }
-  double f1() const { return internal::RatioOrZero(2.0L * correct, support + predicted); }
+  double f1() const { return internal::RatioOrZero(2 * correct, support + predicted); }
 };
 
 // The mean of `figure` over the classes, each counted `weight` times.

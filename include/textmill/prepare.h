@@ -13,6 +13,7 @@
 #include "textmill/export.h"
 #include "textmill/monitor.h"
 #include "textmill/options.h"
+#include "textmill/ratio.h"
 #include "textmill/row_options.h"
 #include "textmill/split.h"
 #include "textmill/tokenizer.h"
@@ -61,9 +62,7 @@ struct PrepareSummary {
   int64_t rows_emptied = 0;  // By the cleaner.
   Strings first_bad_rows;    // The place and the cause of the first few skipped or flagged rows.
 
-  double unknown_share() const {
-    return tokens == 0 ? 0 : static_cast<double>(unknown_tokens) / static_cast<double>(tokens);
-  }
+  double unknown_share() const { return internal::RatioOrZero(unknown_tokens, tokens); }
 
   // An object with these members. "rows_by_class" maps each class to its rows, and "splits" each
   // name to its summary.

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "textmill/text_column.h"
@@ -35,6 +36,16 @@ struct BadRow {
   std::string message;  // Names the file, the line and the cause.
 };
 
+namespace internal {
+
+inline std::string PlaceOfRow(std::string_view source, std::span<const int64_t> lines,
+                              int64_t first_row, size_t row) {
+  if (!lines.empty()) return std::string(source) + ":" + std::to_string(lines[row]);
+  return std::string(source) + ", row " + std::to_string(first_row + static_cast<int64_t>(row));
+}
+
+}  // namespace internal
+
 // A run of rows from one source.
 struct Table {
   size_t rows = 0;
@@ -48,9 +59,7 @@ struct Table {
 
   // "news.csv:17", or the row's number in a source that has no lines.
   std::string Place(size_t row) const {
-    if (!lines.empty()) return source + ":" + std::to_string(lines[row]);
-    return source + ", row " +
-           std::to_string(first_row - rows_before_source + static_cast<int64_t>(row));
+    return internal::PlaceOfRow(source, lines, first_row - rows_before_source, row);
   }
 };
 

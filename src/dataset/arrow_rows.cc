@@ -173,7 +173,9 @@ class ArrowRows final : public TableSource {
     ended_ = !array;
     if (ended_) return absl::OkStatus();
     array_ = std::make_shared<const ArrowOwner<ArrowArray>>(*std::move(array));
-    TEXTMILL_ASSIGN_OR_RETURN(chunk_, ArrowColumn::Of(stream_->schema(), **array_));
+    absl::StatusOr<ArrowColumn> chunk = ArrowColumn::Of(stream_->schema(), **array_);
+    if (!chunk.ok()) return At(name(), chunk.status());
+    chunk_ = *std::move(chunk);
     return absl::OkStatus();
   }
 

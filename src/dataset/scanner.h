@@ -13,6 +13,7 @@
 #include "dataset/json_node.h"
 #include "textmill/arrow_abi.h"
 #include "textmill/dataset.h"
+#include "textmill/table.h"
 
 namespace textmill {
 
@@ -53,11 +54,8 @@ struct RowRun {
   const ArrowSchema* schema = nullptr;
   const ArrowArray* array = nullptr;
 
-  // "news.csv:17", or the row's number in a source that has no lines.
   std::string Place(size_t row) const {
-    if (!lines.empty()) return std::string(source) + ":" + std::to_string(lines[row]);
-    return std::string(source) + ", row " +
-           std::to_string(first_row - rows_before_source + static_cast<int64_t>(row));
+    return internal::PlaceOfRow(source, lines, first_row - rows_before_source, row);
   }
 };
 

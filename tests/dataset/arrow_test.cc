@@ -158,6 +158,8 @@ TEST_F(ArrowTest, RefusesAnIndexOutsideItsDictionary) {
     coded.array.dictionary = &values.array;
     EXPECT_THAT(ErrorOf(ArrowTexts::FromStream(Stream({&coded}))),
                 HasSubstr("outside its dictionary"));
+    EXPECT_THAT(ErrorOf(Must(Must(Dataset::FromArrow(Stream({&coded}))).Open({{}}))->Next()),
+                StartsWith("Arrow stream: an Arrow array has an index outside"));
   }
 }
 

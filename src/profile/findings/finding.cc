@@ -37,7 +37,7 @@ void Finding::AddRow(const Rows& rows, size_t row, const Locator& locate) {
 
 JsonWriter& Finding::Begin(JsonWriter& json, std::string_view name, int64_t total) const {
   json.Key(name).BeginObject().Member("count", count).Member("total", total);
-  return json.Member("share", ShareOf(count, total));
+  return json.Member("share", RatioOrZero(count, total));
 }
 
 void Finding::End(JsonWriter& json) const {

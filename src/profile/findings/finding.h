@@ -11,6 +11,7 @@
 #include "core/json_writer.h"
 #include "profile/findings/rows.h"
 #include "textmill/options.h"
+#include "textmill/ratio.h"
 
 namespace textmill::findings {
 
@@ -46,9 +47,7 @@ class Finding {
   Strings examples_;
 };
 
-inline double ShareOf(int64_t count, int64_t total) {
-  return total == 0 ? 0 : static_cast<double>(count) / static_cast<double>(total);
-}
+using internal::RatioOrZero;
 
 }  // namespace textmill::findings
 

@@ -55,7 +55,8 @@ void LabelTally::Write(JsonWriter& json, int64_t rows) const {
     return std::tie(counts_[b], classes()[a]) < std::tie(counts_[a], classes()[b]);
   });
   json.Key("imbalance").BeginObject().Member("classes", order.size());
-  json.Member("ratio", order.empty() ? 1 : ShareOf(counts_[order.front()], counts_[order.back()]));
+  json.Member("ratio",
+              order.empty() ? 1 : RatioOrZero(counts_[order.front()], counts_[order.back()]));
   json.Key("counts").BeginObject();
   for (const size_t id : std::span(order).first(std::min(order.size(), kMostListedClasses))) {
     json.Member(classes()[id], counts_[id]);

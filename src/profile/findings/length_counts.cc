@@ -65,12 +65,13 @@ void LengthCounts::Write(JsonWriter& json) const {
   const auto runs = Runs();
   if (runs.empty()) return;
   json.Member("min", runs.front().first).Member("max", runs.back().first);
-  json.Member("mean", ShareOf(sum_, rows_)).Key("percentiles").BeginObject();
+  json.Member("mean", RatioOrZero(sum_, rows_)).Key("percentiles").BeginObject();
   for (const int64_t thousandths : kThousandths) {
     const int64_t place = thousandths * (rows_ - 1);
     const int64_t below = LengthAt(runs, place / 1000);
     const int64_t step = LengthAt(runs, place / 1000 + 1) - below;
-    json.Member(PercentileKey(thousandths), ShareOf(below * 1000 + step * (place % 1000), 1000));
+    json.Member(PercentileKey(thousandths),
+                RatioOrZero(below * 1000 + step * (place % 1000), 1000));
   }
   WriteLengthHistogram(json.EndObject(), runs, rows_);
 }

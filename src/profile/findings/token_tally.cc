@@ -117,7 +117,7 @@ void TokenTally::WriteUnknowns(JsonWriter& json) const {
 
 void TokenTally::WritePadding(JsonWriter& json) const {
   const int64_t kept = lengths_.sum() - truncated_tokens_.count;
-  const auto share_of = [&](int64_t cells) { return ShareOf(cells - kept, cells); };
+  const auto share_of = [&](int64_t cells) { return RatioOrZero(cells - kept, cells); };
   const int64_t cells = cells_ + batch_rows_ * batch_width_;
   Finding padding = padding_;
   padding.count = cells - kept;
