@@ -1,7 +1,11 @@
 #include "batch/class_map.h"
 
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+
 #include <algorithm>
 #include <cmath>
+#include <new>
 #include <numeric>
 #include <optional>
 #include <tuple>
@@ -15,12 +19,28 @@ namespace textmill {
 namespace {
 
 constexpr size_t kMostClassBytes = size_t{16} << 20;
+// ICU takes quadratic time to order a long run of marks.
+constexpr size_t kLongestTwin = 256;
 
 std::string_view Canonical(std::string_view label) {
   label = WithoutOuterSpace(label);
   if (!label.ends_with(".0")) return label;
   const std::string_view whole = WithoutOuterSpace(label.substr(0, label.size() - 2));
   return ParseInt64(whole) ? whole : label;
+}
+
+// Without letter case, differences of Unicode form, or a last full stop.
+std::string LooseSpelling(std::string_view name) {
+  if (name.ends_with('.')) name.remove_suffix(1);
+  std::string loose;
+  icu::StringByteSink<std::string> sink(&loose);
+  UErrorCode error = U_ZERO_ERROR;
+  if (const icu::Normalizer2* folder = icu::Normalizer2::getNFKCCasefoldInstance(error)) {
+    folder->normalizeUTF8(0, {name.data(), static_cast<int32_t>(name.size())}, sink, nullptr,
+                          error);
+  }
+  if (U_FAILURE(error) != 0) throw std::bad_alloc();
+  return loose;
 }
 
 // The value of each label, or all zeros unless every one is a number.
@@ -38,7 +58,7 @@ std::vector<long double> NumericValues(const Strings& labels) {
 }  // namespace
 
 absl::StatusOr<ClassMap> ClassMap::Of(const Strings& classes) {
-  ClassMap map;
+  ClassMap map(Twins::kKeep);
   for (const std::string& label : classes) {
     const auto next = static_cast<int64_t>(map.classes_.size());
     TEXTMILL_ASSIGN_OR_RETURN(const int64_t id, map.IdOf(label));
@@ -65,6 +85,14 @@ absl::StatusOr<int64_t> ClassMap::Learn(std::string_view label) {
                                         " bytes; check the options \"label\" and \"label_type\""));
   }
   const auto id = static_cast<int64_t>(classes_.size());
+  if (twins_ == Twins::kRefuse && label.size() <= kLongestTwin) {
+    const int64_t twin = loose_ids_.emplace(LooseSpelling(label), id).first->second;
+    if (twin != id) {
+      return absl::FailedPreconditionError(
+          Concat(Quote(classes_[twin]), " and ", Quote(label),
+                 " look like one class; spell them alike, or list the \"classes\""));
+    }
+  }
   ids_.emplace(classes_.emplace_back(label), id);
   return id;
 }
@@ -85,6 +113,7 @@ std::vector<int64_t> ClassMap::Sort() {
     classes_[id] = label;
   }
   learning_ = false;
+  loose_ids_.clear();
   return new_ids;
 }
 

@@ -1,14 +1,9 @@
 #include "evaluate/learned_classes.h"
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
-
 #include <algorithm>
 #include <cmath>
-#include <new>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -17,32 +12,6 @@
 
 namespace textmill::evaluate {
 namespace {
-
-// Without letter case, differences of Unicode form, or a last full stop.
-std::string LooseSpelling(std::string_view name) {
-  if (name.ends_with('.')) name.remove_suffix(1);
-  std::string loose;
-  icu::StringByteSink<std::string> sink(&loose);
-  UErrorCode error = U_ZERO_ERROR;
-  if (const icu::Normalizer2* folder = icu::Normalizer2::getNFKCCasefoldInstance(error)) {
-    folder->normalizeUTF8(0, {name.data(), static_cast<int32_t>(name.size())}, sink, nullptr,
-                          error);
-  }
-  if (U_FAILURE(error) != 0) throw std::bad_alloc();
-  return loose;
-}
-
-// A right prediction in another spelling would count as wrong.
-absl::Status RefuseTwins(const Strings& classes) {
-  std::unordered_map<std::string, std::string_view> spellings;
-  for (const std::string& name : classes) {
-    const auto [found, is_new] = spellings.emplace(LooseSpelling(name), name);
-    if (is_new) continue;
-    return InvalidArgument(Quote(found->second), " and ", Quote(name),
-                           " look like one class; spell them alike, or list the \"classes\"");
-  }
-  return absl::OkStatus();
-}
 
 // Taken for classes, scores or probabilities would give figures that mean nothing.
 absl::Status RefuseFractions(const Strings& classes) {
@@ -89,7 +58,6 @@ std::optional<std::vector<int64_t>> ClassesAsIds(const Strings& classes, size_t 
 absl::StatusOr<Strings> SettleClasses(ClassMap& map, size_t stated_count, ScoreCells& labels,
                                       ScoreCells& predictions) {
   TEXTMILL_RETURN_IF_ERROR(RefuseFractions(map.classes()));
-  TEXTMILL_RETURN_IF_ERROR(RefuseTwins(map.classes()));
   // Zeros alone are the first of two classes, and ones alone the second.
   const bool lone = map.classes().size() == 1 && stated_count == 0;
   const std::optional<std::vector<int64_t>> ids =

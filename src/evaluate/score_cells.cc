@@ -75,6 +75,7 @@ absl::Status ScoreCells::AddCell(std::string_view cell, bool first) {
     return InvalidArgument("the ", what_, ' ', Quote(cell), " is not one of the classes ",
                            QuoteList(classes_->classes()));
   }
+  if (absl::IsFailedPrecondition(id.status())) return InvalidArgument(MessageOf(id.status()));
   if (!id.ok()) return InvalidArgument("there are too many classes; is the \"task\" regression?");
   ids_.push_back(*id);
   return absl::OkStatus();

@@ -137,6 +137,21 @@ TEST(LabelsTest, NamesTheLineOfABadLabel) {
   }
 }
 
+TEST(LabelsTest, RefusesTwoSpellingsOfAClassUnlessBothAreListed) {
+  for (const char* twin : {"Caf\u00E9", "cafe\u0301", "caf\u00E9.", "\uFF43af\u00E9"}) {
+    const Dataset dataset = WithLabels({"caf\u00E9", "tea", twin});
+    for (const char* type : {"class", "class_list"}) {
+      const std::string json =
+          Concat(R"({"label": "y", "bad_rows": "skip", "label_type": ")", type, "\"}");
+      EXPECT_THAT(ErrorOf(MakeLoader(dataset, json)),
+                  HasSubstr(Concat("rows.csv:4: \"caf\u00E9\" and \"", twin, "\" look like one")));
+    }
+    const std::string listed =
+        Concat(R"({"label": "y", "classes": ["tea", "caf\u00E9", ")", twin, "\"]}");
+    EXPECT_THAT(All(Load(dataset, listed), "labels"), ElementsAre(1, 0, 2));
+  }
+}
+
 TEST(LabelsTest, RefusesClassesThatCannotBeAMap) {
   const Dataset dataset = WithLabels({"1"});
   EXPECT_THAT(ErrorOf(MakeLoader(dataset, R"({"label": "y", "classes": ["1", "1.0"]})")),

@@ -256,7 +256,7 @@ TEST(ScoreDatasetTest, NamesWhatIsWrong) {
       {"label,prediction\nno,0\nyes,1\n", "", R"(no predicted class, such as "0")"},
       {"label,prediction\na,c\n", R"({"classes": ["a", "b"]})", R"(a.csv:2: the prediction "c")"},
       {"label,prediction\n1,x\n", R"({"task": "stsb"})", R"(a.csv:2: the prediction holds "x")"},
-      {"label,prediction\ntea,tea\ntea,Tea.\n", "", R"("tea" and "Tea." look like one class)"},
+      {"label,prediction\ntea,tea\ntea,Tea.\n", "", R"(a.csv:3: "tea" and "Tea." look like one)"},
       {"label,prediction\n\u00E9,e\u0301\n", "", "look like one class"},
       {"label,guess\n1,1\n", "", R"(no column "prediction")"},
       {"label,prediction\n", "", "no labelled row"},

@@ -24,7 +24,7 @@ class LabelTally {
 
  private:
   int64_t examples_;
-  ClassMap map_;
+  ClassMap map_{ClassMap::Twins::kKeep};
   std::vector<int64_t> counts_;
   Strings first_examples_;  // Of the first classes.
   Finding missing_;
