@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(textmill VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Turns text datasets into model-ready tensors")
 
@@ -16,9 +16,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   include(cmake/Warnings.cmake)
 endif()
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
-# Clang blames us for a deprecated call inside the std::stable_sort of libstdc++ 12.
-add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and the scan would defeat ccache.
+# Debian 12's Abseil includes <ciso646>, which has a #warning.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-cpp>)
 
 include(cmake/Library.cmake)
 include(cmake/Companion.cmake)

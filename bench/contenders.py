@@ -86,7 +86,7 @@ def run_command(case: Case, settings: Settings) -> Figures:
 
 
 @functools.cache
-def worker(environment: str, imports: tuple[str, ...]) -> "subprocess.Popen[str]":
+def worker(environment: str, imports: tuple[str, ...]) -> subprocess.Popen[str]:
     """It ends with this process, when its input is closed."""
     return subprocess.Popen(
         pinned([*ENVIRONMENTS[environment], BENCH / "worker.py", *imports], 1),

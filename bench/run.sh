@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 export TEXTMILL_DATA=${TEXTMILL_DATA:-../shared/data}
 
 {
-  cmake/install_packages.sh build test python ray
+  cmake/install_packages.sh build test ray
   cmake --preset dev --log-level=WARNING >/dev/null
   cmake --build build --target textmill_bench textmill_bench_c
   capi/python/environment.sh

@@ -21,7 +21,7 @@ function(textmill_fetch_arrow folder)
   file(REMOVE_RECURSE ${work})
   execute_process(
     COMMAND python3 -m pip download --quiet --disable-pip-version-check --no-deps
-            --only-binary :all: --python-version 3.11 --dest ${work}
+            --only-binary :all: --python-version 3.14 --dest ${work}
             pyarrow==${pyarrow_version} patchelf==${patchelf_version}
     RESULT_VARIABLE failed)
   if(failed)

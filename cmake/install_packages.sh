@@ -4,18 +4,15 @@
 set -euo pipefail
 
 declare -A groups=(
-  [build]="g++ cmake ninja-build ccache pkg-config libabsl-dev libcli11-dev libdlpack-dev
+  [build]="g++ ninja-build ccache pkg-config libabsl-dev libcli11-dev libdlpack-dev
            libfast-float-dev libhwy-dev libicu-dev libisal-dev libprotozero-dev libre2-dev
            libsentencepiece-dev libsimdjson-dev libxxhash-dev libzstd-dev zlib1g-dev python3-pip
            ca-certificates"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [embed]="dpkg-dev file git libprotobuf-dev make python3"
-  [lint]="clang-format-19 clang-tidy-22 shellcheck git"
-  [clang]="clang-19 libclang-rt-19-dev lld-19 llvm-19"
+  [lint]="clang-format-22 clang-tidy-22 shellcheck git"
+  [clang]="clang-22 libclang-rt-22-dev lld-22 llvm-22"
   [neon]="g++-aarch64-linux-gnu qemu-user"
-  [python]="python3-dev python3-venv ca-certificates"
-  [rust]="cargo-web rust-web-clippy rustfmt-web ca-certificates"
-  [go]="golang-go ca-certificates"
   [browser]="chromium python3"
   [ray]="hostname iproute2 util-linux"
   [docs]="ca-certificates curl"

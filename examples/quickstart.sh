@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 cmake/install_packages.sh build
+source cmake/current_cmake.sh
 cmake --preset release --log-level=WARNING >/dev/null
 cmake --build build --target textmill_command
 

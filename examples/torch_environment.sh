@@ -4,8 +4,8 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 prefix=$root/build/torch
-torch=2.13.0
-transformers=5.23.0
+torch=2.14.1
+transformers=5.27.1
 accelerate=1.16.0 # For the Trainer.
 export PIP_ROOT_USER_ACTION=ignore
 

@@ -66,7 +66,7 @@ def main() -> None:
         print("With a stop:")
         train(checkpoint, stop_after=15)
         resumed = train(checkpoint)
-    if not all(map(torch.equal, straight.parameters(), resumed.parameters())):
+    if not all(map(torch.equal, straight.parameters(), resumed.parameters(), strict=True)):
         sys.exit("The weights differ.")
     print("Both runs end with the same weights, bit for bit.")
 

@@ -33,6 +33,8 @@ file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
 add_library(textmill_headers_alone OBJECT)
 set_target_properties(textmill_headers_alone PROPERTIES EXCLUDE_FROM_ALL $<CONFIG:Check>)
 target_link_libraries(textmill_headers_alone PRIVATE textmill)
+# Abseil's Status brings these to nearly every header, and they would take most of the time.
+target_precompile_headers(textmill_headers_alone PRIVATE <chrono> <functional> <mutex> <ostream>)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT alone/${header}.cc CONTENT "#include <${header}>\n")
   target_sources(textmill_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cc)

@@ -9,7 +9,7 @@ capi/python/environment.sh
 
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
-files '*.h' '*.c' '*.cc' | xargs clang-format-19 --dry-run --Werror
+files '*.h' '*.c' '*.cc' | xargs clang-format-22 --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck --external-sources
 build/venv/bin/ruff check --quiet
 build/venv/bin/ruff format --check --quiet

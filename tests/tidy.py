@@ -57,7 +57,6 @@ def check(group):
         lines = (f'#include "{path}"  // NOLINT(bugprone-suspicious-include)\n' for path in paths)
         unit.write_text("".join(lines), encoding="utf-8")
     # The compiler's own warnings are the build's to report, file by file.
-    # Unlike version 19, this one skips the system's headers, which halves its time.
     command = ["clang-tidy-22", "--quiet", unit, "--", *flags, "-w"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:

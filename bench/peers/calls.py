@@ -37,7 +37,7 @@ def row_batches() -> list[list[str]]:
 
 def ragged_rows(values: Any, splits: Any) -> Iterable[Any]:
     bounds = np.asarray(splits).tolist()
-    return map(values.__getitem__, map(slice, bounds, bounds[1:]))
+    return map(values.__getitem__, map(slice, bounds, bounds[1:], strict=False))
 
 
 def masked_rows(ids: Any, mask: Any) -> Iterable[Any]:

@@ -12,7 +12,7 @@ HEADER = '''\
 """The keyword options of each kind, with their types and defaults."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypedDict
 
 # fmt: off
 '''
@@ -44,7 +44,7 @@ def describe(option: schema.Option) -> str:
 def blocks(kinds: list[schema.Kind]) -> Iterator[str]:
     choice_types = schema.choice_types(kinds)
     yield HEADER + "\n".join(
-        wrap(f"{name}: TypeAlias = Literal{json.dumps(choices)}", "")
+        wrap(f"type {name} = Literal{json.dumps(choices)}", "")
         for (_, choices), name in choice_types.items()
     )
     for kind in kinds:

@@ -1,10 +1,10 @@
 # The extensions of the Python package. pyproject.toml drives this.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.14 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
 function(textmill_add_extension name library)
   nanobind_add_module(${name} NOMINSIZE NB_DOMAIN textmill NB_SUPPRESS_WARNINGS src/call.cc ${ARGN})
-  target_compile_features(${name} PRIVATE cxx_std_20)
+  target_compile_features(${name} PRIVATE cxx_std_23)
   target_link_libraries(${name} PRIVATE ${library})
   target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
   install(TARGETS ${name} LIBRARY DESTINATION textmill)

@@ -6,10 +6,10 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 venv=$root/build/venv
 requirements=$root/capi/python/requirements.txt
-"$root/cmake/install_packages.sh" build python
+"$root/cmake/install_packages.sh" build
 
 if ! cmp --silent "$requirements" "$venv/requirements.txt"; then
-  python3 -m venv --clear "$venv"
+  (cd "$root" && python3 -m venv --clear "$venv") # There, pyenv heeds .python-version.
   "$venv/bin/pip" install --quiet --no-compile --requirement "$requirements"
   cp "$requirements" "$venv"
 fi

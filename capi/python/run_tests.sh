@@ -36,7 +36,7 @@ sources=("$here" "$root/capi/generate/python_options.py")
 
 "$here/cached_pip.sh" wheel --wheel-dir built "$url"
 PATH=$bin:$PATH auditwheel repair --wheel-dir repaired built/*.whl 2>log || { cat log >&2 && false; }
-python3 -m venv --without-pip bare
+"$bin/python" -m venv --without-pip bare
 "$bin/pip" --python bare/bin/python install --quiet --no-compile \
   --constraint "$here/requirements.txt" repaired/*.whl
 check_main_job "Python from a repaired wheel" bare/bin/python

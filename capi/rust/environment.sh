@@ -1,8 +1,7 @@
 # shellcheck shell=bash
-# Installs Rust if it is missing, and points cargo at the checkout's own build of the library, for
-# the feature `system`. Usage: source capi/rust/environment.sh
+# Points cargo at the checkout's own build of the library, for the feature `system`.
+# Usage: source capi/rust/environment.sh
 
 # shellcheck source=capi/stage.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../stage.sh"
-command -v cargo >/dev/null || "$root/cmake/install_packages.sh" rust
 export CARGO_TARGET_DIR=$root/build/rust

@@ -12,7 +12,7 @@ model=$root/build/all-MiniLM-L6-v2
 if [[ -z ${ONNXRUNTIME:-} && ! -e $runtime/lib/libonnxruntime.so ]]; then
   command -v micromamba >/dev/null || { echo "Install micromamba, or set ONNXRUNTIME." >&2 && exit 1; }
   micromamba create --quiet --yes --prefix "$runtime" --override-channels --channel conda-forge \
-    'onnxruntime-cpp=1.24.2=*cpu' >&2
+    'onnxruntime-cpp=1.26.0=*cpu' >&2
 fi
 
 for file in tokenizer.json onnx/model.onnx; do
@@ -25,7 +25,7 @@ done
 read -r -a textmill < <(pkg-config --cflags --libs textmill)
 header=$(find "$runtime/include" -name onnxruntime_c_api.h -print -quit)
 # conda-forge's build needs the newer C++ runtime that lies beside it, so that folder comes first.
-cc -std=c11 -O2 -Wall -Wextra -isystem "$(dirname "$header")" -o "$root/build/bin/embed" \
+cc -std=c23 -O2 -Wall -Wextra -isystem "$(dirname "$header")" -o "$root/build/bin/embed" \
   "$here/embed.c" -L"$runtime/lib" -Wl,-rpath,"$runtime/lib" -lonnxruntime "${textmill[@]}" -lm
 
 embed() { "$root/build/bin/embed" "$model/tokenizer.json" "$model/onnx/model.onnx" "$1"; }

@@ -46,7 +46,7 @@ std::string AsJsonString(std::string_view inner) {
 
 std::optional<std::string> Unquote(std::string_view quoted) {
   const std::string_view inner = quoted.substr(1, quoted.size() - 2);
-  if (inner.find('\\') == std::string_view::npos) return std::string(inner);
+  if (!inner.contains('\\')) return std::string(inner);
   simdjson::dom::parser parser;
   std::string_view text;
   const simdjson::error_code error = parser.parse(AsJsonString(inner)).get(text);
@@ -84,14 +84,15 @@ bool IsTupleOrSet(std::string_view cell) {
       !(cell.starts_with('{') && cell.ends_with('}'))) {
     return false;
   }
-  return cell[1] == '"' || cell[1] == '\'' ||
-         cell.find_first_not_of("0123456789+-.e, ", 1) == cell.size() - 1;
+  if (cell.size() == 2 || cell[1] == '"' || cell[1] == '\'') return true;
+  return cell.find_first_not_of("0123456789+-.e, ", 1) == cell.size() - 1 &&
+         (cell[0] == '{' || cell.contains(','));
 }
 
 }  // namespace
 
 std::string_view WithoutOuterSpace(std::string_view text) {
-  const auto is_space = [](char c) { return c <= ' ' && kSpace.find(c) != std::string_view::npos; };
+  const auto is_space = [](char c) { return c <= ' ' && kSpace.contains(c); };
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
@@ -99,6 +100,7 @@ std::string_view WithoutOuterSpace(std::string_view text) {
 
 absl::StatusOr<Strings> ParseLabelList(std::string_view cell, std::string_view separator) {
   cell = WithoutOuterSpace(cell);
+  if (cell == "set()") return Strings();
   if (const bool square = cell.starts_with('['); square || IsTupleOrSet(cell)) {
     std::optional<Strings> items;
     if (!square || cell.ends_with(']')) items = ParseBracketed(cell.substr(1, cell.size() - 2));

@@ -47,8 +47,8 @@ int64_t StartOfValues(std::string_view start) {
 bool Describes(std::string header, DType dtype, int64_t size) {
   std::erase(header, ' ');
   std::ranges::replace(header, '"', '\'');
-  return header.find(Concat("'descr':'", TypeCode(dtype), "'")) != std::string::npos &&
-         header.find(Concat("'shape':(", size, ",)")) != std::string::npos;
+  return header.contains(Concat("'descr':'", TypeCode(dtype), "'")) &&
+         header.contains(Concat("'shape':(", size, ",)"));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ StagedFolder::~StagedFolder() {
 }
 
 absl::Status StagedFolder::Open(const std::string& target) {
-  if (target.empty() || target.find('\0') != std::string::npos) {
+  if (target.empty() || target.contains('\0')) {
     return InvalidArgument(Quote(target), " is not a path for the output folder");
   }
   shown_target_ = target;

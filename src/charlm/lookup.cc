@@ -102,7 +102,7 @@ int32_t Vocabulary::Impl::CharacterId(char32_t c) const {
 std::optional<int32_t> Vocabulary::Impl::FindInPretrain(std::string_view word,
                                                         std::string& scratch) const {
   if (words->lower) word = Lowercase(word, scratch);
-  if (word.find(' ') == std::string_view::npos) return words->units.Find(word);
+  if (!word.contains(' ')) return words->units.Find(word);
   std::string unbroken;
   AppendReplacing(word, " ", kNoBreakSpace, unbroken);
   return words->units.Find(unbroken);

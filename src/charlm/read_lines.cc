@@ -177,7 +177,10 @@ class LineReader {
     // Before an empty tag, spaces are the token's own. Elsewhere a last tab may be a stray one.
     if (columns_ == 0) parted_by_tabs_ = fields_.size() > 1;
     const bool tabs_count = tab_fields_ > 1 && (parted_by_tabs_ || !job_.options.tagged);
-    if (fields_.size() == 1 && !tabs_count) SplitAtSpaces();
+    const bool last_is_empty = tabs_count && fields_.size() + 1 == tab_fields_;
+    if (fields_.size() == 1 && (!tabs_count || fields_[0].starts_with(kDocumentMarker))) {
+      SplitAtSpaces();
+    }
     if (fields_[0] == kDocumentMarker) {
       builder_.BeginDocument();
       return EndSentence();
@@ -192,8 +195,9 @@ class LineReader {
                                "plain text, set format to text");
       }
     }
-    if (tabs_count && fields_.size() + 1 == columns_ && tab_fields_ == columns_)
+    if (last_is_empty && fields_.size() + 1 == columns_ && tab_fields_ == columns_) {
       fields_.emplace_back();
+    }
     if (fields_.size() > columns_ || (fields_.size() < columns_ && fields_.size() > 1)) {
       return InvalidArgument("the line has ", fields_.size(), " fields, but the first token's has ",
                              columns_);

@@ -8,8 +8,7 @@ namespace textmill::charlm {
 namespace {
 
 bool HasPrefixIn(std::string_view letters, std::string_view tag) {
-  return tag.size() > 2 && letters.find(tag[0]) != std::string_view::npos &&
-         (tag[1] == '-' || tag[1] == '_');
+  return tag.size() > 2 && letters.contains(tag[0]) && (tag[1] == '-' || tag[1] == '_');
 }
 
 }  // namespace

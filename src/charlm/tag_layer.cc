@@ -10,9 +10,7 @@ namespace {
 // M, for the middle of an entity, is read as I.
 constexpr std::string_view kLetters = "BIESLUM";
 
-bool IsBareLetter(std::string_view tag) {
-  return tag.size() == 1 && kLetters.find(tag[0]) != std::string_view::npos;
-}
+bool IsBareLetter(std::string_view tag) { return tag.size() == 1 && kLetters.contains(tag[0]); }
 
 // Takes the tags of a layer, other than O and blanks, to learn whether they are plain.
 class PlainnessTest {

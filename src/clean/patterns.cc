@@ -27,7 +27,7 @@ void Remove(RowEditor& row, size_t begin, size_t end, CleanAction action, Marker
   row.Replace(begin, end, with);
 }
 
-bool IsOneOf(Char c, std::u32string_view set) { return set.find(c.code) != set.npos; }
+bool IsOneOf(Char c, std::u32string_view set) { return set.contains(c.code); }
 
 bool LowercasesToAsciiAlnum(Char c) {
   return c.code < 0x80 ? absl::ascii_isalnum(c.code) : c.code == U'\u212A';  // The Kelvin sign.

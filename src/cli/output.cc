@@ -36,7 +36,7 @@ void AppendLine(std::string_view text, std::string& lines) {
   const size_t start = lines.size();
   lines += text;
   for (const char line_break : {'\n', '\r'}) {
-    if (text.find(line_break) == std::string_view::npos) continue;
+    if (!text.contains(line_break)) continue;
     std::replace(lines.begin() + start, lines.end(), line_break, ' ');
   }
   lines += '\n';
@@ -46,7 +46,7 @@ void AppendLines(const Batch& batch, std::string& lines) {
   const TextColumn texts = batch.Texts();
   const std::span<const char> bytes = batch.Values<char>("text");
   const std::string_view all(bytes.data(), bytes.size());
-  const bool has_breaks = all.find('\n') != all.npos || all.find('\r') != all.npos;
+  const bool has_breaks = all.contains('\n') || all.contains('\r');
   for (size_t row = 0; row < texts.size(); ++row) {
     if (has_breaks) {
       AppendLine(texts[row], lines);

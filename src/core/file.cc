@@ -37,13 +37,18 @@ absl::Status TransferAll(const std::string& path, size_t size, Call call) {
 }  // namespace
 
 absl::StatusOr<File> File::Open(std::string path, int flags) {
-  if (path.find('\0') != std::string::npos) {
+  if (path.contains('\0')) {
     return InvalidArgument("the path ", Quote(path), " holds a NUL byte");
   }
-  const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
-  if (descriptor >= 0) return File(descriptor, std::move(path));
-  // A named pipe waits here for its writer, and to go on waiting would ignore Ctrl-C.
-  return errno == EINTR ? Interrupted() : SystemError(errno, path);
+  while (true) {
+    const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
+    if (descriptor >= 0) return File(descriptor, std::move(path));
+    if (errno != EINTR) return SystemError(errno, path);
+    // To go on waiting would ignore Ctrl-C.
+    if (struct stat facts{}; stat(path.c_str(), &facts) == 0 && S_ISFIFO(facts.st_mode)) {
+      return At(path, absl::CancelledError("a signal ended the wait for the pipe's writer"));
+    }
+  }
 }
 
 absl::StatusOr<File> File::OpenToRead(const std::string& path) { return Open(path, O_RDONLY); }

@@ -26,7 +26,7 @@ bool IsEmptyOrOfKind(const std::string& path, const FileKind& kind) {
 absl::StatusOr<std::filesystem::path> ReplaceableTarget(const std::string& path,
                                                         const FileKind& kind) {
   namespace fs = std::filesystem;
-  if (path.empty() || path.ends_with('/') || path.find('\0') != std::string::npos) {
+  if (path.empty() || path.ends_with('/') || path.contains('\0')) {
     return InvalidArgument(Quote(path), " is not a path for ", kind.name);
   }
   std::error_code error;

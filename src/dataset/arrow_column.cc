@@ -96,13 +96,6 @@ absl::StatusOr<ArrowColumn> ArrowColumn::Of(const ArrowSchema& schema, const Arr
   }
   if (column.kind_ == Kind::kDictionary) {
     TEXTMILL_ASSIGN_OR_RETURN(ArrowColumn values, Of(*schema.dictionary, *array.dictionary));
-    for (int64_t row = 0; row < array.length; ++row) {
-      if (static_cast<uint64_t>(column.Integer(row)) < static_cast<uint64_t>(values.size()) ||
-          (column.HasNulls() && !column.Bit(0, row))) {
-        continue;
-      }
-      return InvalidArgument("an Arrow array has an index outside its dictionary");
-    }
     column.children_.push_back(std::move(values));
   }
   for (int64_t i = 0; i < array.n_children; ++i) {
@@ -120,7 +113,11 @@ bool ArrowColumn::Bit(int buffer, int64_t row) const {
 ArrowColumn::Value ArrowColumn::Find(int64_t row, std::span<const size_t> path) const {
   if (kind_ == Kind::kOther) return {this, row};
   if (kind_ == Kind::kNull || (HasNulls() && !Bit(0, row))) return {};
-  if (kind_ == Kind::kDictionary) return children_[0].Find(Integer(row), path);
+  if (kind_ == Kind::kDictionary) {
+    const int64_t index = Integer(row);
+    if (index < 0 || index >= children_[0].size()) return {.stray_index = true};
+    return children_[0].Find(index, path);
+  }
   if (path.empty()) return {this, row};
   return children_[path[0]].Find(array_->offset + row, path.subspan(1));
 }

@@ -82,10 +82,11 @@ class ArrowColumn {
   struct Value {
     const ArrowColumn* column = nullptr;
     int64_t row = 0;
+    bool stray_index = false;  // It lies outside its dictionary, and `column` is null.
   };
 
   // Checks that the array has the buffers and children of its type. Offsets are trusted, since
-  // the interface does not give the buffers' sizes, but a dictionary's indices are not.
+  // the interface does not give the buffers' sizes.
   static absl::StatusOr<ArrowColumn> Of(const ArrowSchema& schema, const ArrowArray& array);
 
   static Kind KindOf(const ArrowSchema& schema);

@@ -46,6 +46,9 @@ absl::StatusOr<TextColumn> TextsOf(const ArrowSchema& schema,
     rows.reserve(rows.size() + column.size());
     for (int64_t row = 0; row < column.size(); ++row) {
       const ArrowColumn::Value value = column.Find(row, path);
+      if (value.stray_index) {
+        return InvalidArgument("Arrow text ", rows.size(), " has an index outside its dictionary");
+      }
       const std::string_view text = value.column ? value.column->String(value.row) : "";
       rows.push_back({text.empty() ? "" : text.data(), text.size()});
     }

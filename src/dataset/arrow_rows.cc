@@ -33,25 +33,32 @@ std::string ScalarText(const ArrowColumn& column, int64_t row) {
   return text;
 }
 
-// Returns false if a string was not UTF-8.
-bool WriteJson(const ArrowColumn::Value& value, JsonWriter& json) {
+enum class Flaw { kNone, kInvalidUtf8, kStrayIndex };  // From the least to the worst.
+
+Flaw FlawOf(const ArrowColumn::Value& value) {
+  return value.stray_index ? Flaw::kStrayIndex : Flaw::kNone;
+}
+
+Flaw FlawOf(std::string_view text) { return IsValidUtf8(text) ? Flaw::kNone : Flaw::kInvalidUtf8; }
+
+Flaw WriteJson(const ArrowColumn::Value& value, JsonWriter& json) {
   const ArrowColumn* column = value.column;
   if (column != nullptr && column->kind() == Kind::kString) {
     json.Value(column->String(value.row));
-    return IsValidUtf8(column->String(value.row));
+    return FlawOf(column->String(value.row));
   }
-  bool valid = true;
+  Flaw flaw = FlawOf(value);
   if (column != nullptr && column->kind() == Kind::kList) {
     json.BeginArray();
     for (auto [row, end] = column->ListRange(value.row); row < end; ++row) {
-      valid &= WriteJson(column->items().Find(row), json);
+      flaw = std::max(flaw, WriteJson(column->items().Find(row), json));
     }
     json.EndArray();
   } else {
     const std::string text = column == nullptr ? "" : ScalarText(*column, value.row);
     json.Raw(text.empty() ? "null" : text);
   }
-  return valid;
+  return flaw;
 }
 
 // The part of `schema` that is not text, a number, a truth value or a list of those, or null.
@@ -181,7 +188,8 @@ class ArrowRows final : public TableSource {
 
   void AddRow(TableBuilder& table) {
     size_t bytes = 0;
-    const std::string* invalid_column = nullptr;
+    Flaw worst = Flaw::kNone;
+    std::string_view flawed_column;
     for (size_t i = 0; i < inputs_.size(); ++i) {
       if (inputs_[i].borrowed) {
         bytes += (*inputs_[i].plain)[row_].size();
@@ -189,38 +197,45 @@ class ArrowRows final : public TableSource {
       }
       const size_t index = table.selection().indices[i];
       Cell& cell = table.cells()[i];
-      if (!SetCell(chunk_->Find(row_, leaves_[index].path), inputs_[i].text, cell)) {
-        invalid_column = &columns_[index];
+      const Flaw flaw = SetCell(chunk_->Find(row_, leaves_[index].path), inputs_[i].text, cell);
+      if (flaw > worst) {
+        worst = flaw;
+        flawed_column = columns_[index];
       }
       bytes += cell.text.size();
     }
     bytes_read_ += static_cast<int64_t>(bytes);
     table.BeginRow(/*line=*/0, bytes);
-    if (invalid_column != nullptr && invalid_utf8_ == InvalidUtf8::kError) {
-      table.EndBadRowAtItsPlace(Concat("invalid UTF-8 in column ", Quote(*invalid_column),
+    if (worst == Flaw::kStrayIndex) {
+      table.EndBadRowAtItsPlace(
+          Concat("column ", Quote(flawed_column), " has an index outside its dictionary"));
+      return;
+    }
+    if (worst == Flaw::kInvalidUtf8 && invalid_utf8_ == InvalidUtf8::kError) {
+      table.EndBadRowAtItsPlace(Concat("invalid UTF-8 in column ", Quote(flawed_column),
                                        "; set invalid_utf8 to replace to go on"));
       return;
     }
-    if (invalid_column != nullptr) table.RepairCells();
+    if (worst == Flaw::kInvalidUtf8) table.RepairCells();
     table.EndRow();
   }
 
-  // `cell` may point into `text`. Returns false if the value is not UTF-8.
-  static bool SetCell(const ArrowColumn::Value& value, std::string& text, Cell& cell) {
+  // `cell` may point into `text`.
+  static Flaw SetCell(const ArrowColumn::Value& value, std::string& text, Cell& cell) {
     cell = {.kind = Cell::kScalar};
-    if (value.column == nullptr) return true;
+    if (value.column == nullptr) return FlawOf(value);
     if (value.column->kind() == Kind::kString) {
       cell.text = value.column->String(value.row);
-      return IsValidUtf8(cell.text);
+      return FlawOf(cell.text);
     }
     if (value.column->kind() != Kind::kList) {
       cell.text = text = ScalarText(*value.column, value.row);
-      return true;
+      return Flaw::kNone;
     }
     JsonWriter json;
-    const bool valid = WriteJson(value, json);
+    const Flaw flaw = WriteJson(value, json);
     cell = {text = json.Finish(), Cell::kList};
-    return valid;
+    return flaw;
   }
 
   std::shared_ptr<ArrowChunks> stream_;

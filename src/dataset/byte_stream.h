@@ -52,6 +52,7 @@ class StoredBytes final : public ByteStream {
 
   const std::string& name() const { return name_; }
   int64_t bytes_read() const { return bytes_read_; }
+  std::optional<int64_t> size() const { return content_ ? std::ssize(*content_) : first_size_; }
 
  private:
   std::string name_;

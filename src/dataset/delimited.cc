@@ -107,7 +107,7 @@ class DelimitedRows final : public RecordSource {
   absl::StatusOr<const Record*> PeekWithQuotingSettled(bool wait) {
     TEXTMILL_ASSIGN_OR_RETURN(const Record* record, input().Peek(0, dialect_, wait));
     if (!judge_ || record == nullptr || record->flaw != Record::kNone) return record;
-    if (record->text.find('"') == std::string_view::npos) {
+    if (!record->text.contains('"')) {
       if (!columns_.empty() && !IsBlank(*record)) judge_->NoteRow(record->text);
       return record;
     }
@@ -123,7 +123,7 @@ class DelimitedRows final : public RecordSource {
     if (input().line() != line_after_lone_cr_) {
       TEXTMILL_ASSIGN_OR_RETURN(const Record* record, PeekWithQuotingSettled(wait));
       if (record == nullptr || Fits(*record) || dialect_.cr_ends_lines) return record;
-      if (record->text.find('\r') == std::string_view::npos) return record;
+      if (!record->text.contains('\r')) return record;
     }
     // With mixed line ends, a lone CR has joined two rows.
     Dialect mixed = dialect_;

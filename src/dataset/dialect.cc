@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kSampleRows = 50;
 constexpr size_t kMostTitleRows = 10;
 
-bool Has(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
+bool Has(std::string_view text, char c) { return text.contains(c); }
 
 std::optional<char> DelimiterOf(std::string_view text) {
   if (text == "tab" || text == "\\t") return '\t';

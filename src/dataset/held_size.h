@@ -1,20 +1,23 @@
 #ifndef TEXTMILL_SRC_DATASET_HELD_SIZE_H_
 #define TEXTMILL_SRC_DATASET_HELD_SIZE_H_
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/status.h"
+#include "textmill/monitor.h"
 
 namespace textmill {
 
 // For a job that keeps its input in memory, which a small compressed file could otherwise fill.
-inline absl::Status CheckHeldSize(int64_t held_bytes, int64_t stored_bytes) {
-  constexpr int64_t kAlwaysHeld = int64_t{64} << 20;
+inline absl::Status CheckHeldSize(int64_t held_bytes, const Progress& read,
+                                  int64_t always_held = int64_t{64} << 20) {
+  const int64_t stored_bytes = std::max(read.bytes, read.total_bytes);
   constexpr int64_t kHeldPerStoredByte = 200;
-  if (held_bytes <= kAlwaysHeld + kHeldPerStoredByte * stored_bytes) return absl::OkStatus();
+  if (held_bytes <= always_held + kHeldPerStoredByte * stored_bytes) return absl::OkStatus();
   return InvalidArgument("the input is held in memory, and unpacks to more than the limit of ",
-                         kAlwaysHeld, " bytes plus ", kHeldPerStoredByte,
-                         " times its stored size; unpack it first");
+                         always_held, " bytes plus ", kHeldPerStoredByte,
+                         " times its stored size; store it as plain text");
 }
 
 }  // namespace textmill

@@ -242,7 +242,7 @@ class JsonDocument final : public JsonRows {
     }
     nodes_[index].descendants = nodes_.size() - index - 1;
     const bool repaired = was_repaired_ && std::ranges::any_of(nodes_, [](const JsonNode& node) {
-                            return node.text().find("\uFFFD") != std::string_view::npos;
+                            return node.text().contains("\uFFFD");
                           });
     return repaired ? Step::kRepairedRow : Step::kRow;
   }
@@ -266,7 +266,7 @@ absl::StatusOr<bool> IsJsonLines(RecordInput& input) {
   TEXTMILL_ASSIGN_OR_RETURN(const Record* line, input.Peek(0, input.lines()));
   if (line->flaw != Record::kNone) return false;
   const char last = line->text[line->text.find_last_not_of(kJsonSpace)];
-  if (std::string_view("[,:").find(last) != std::string_view::npos) return false;
+  if (std::string_view("[,:").contains(last)) return false;
   TEXTMILL_ASSIGN_OR_RETURN(const size_t next, input.FindFirstNotOf(kJsonSpace, line->size));
   return WithoutByteOrderMark(input.unread().substr(next)).starts_with('{');
 }

@@ -20,14 +20,14 @@ absl::StatusOr<File> OpenInput(const std::string& path) {
 }
 
 absl::StatusOr<Strings> ExpandPattern(const std::string& pattern) {
-  if (pattern.find('\0') != std::string::npos) {
+  if (pattern.contains('\0')) {
     return InvalidArgument("the path ", Quote(pattern), " holds a NUL byte");
   }
   if (pattern == kStandardInputPath || access(pattern.c_str(), F_OK) == 0) return Strings{pattern};
   const int access_error = errno;
   if (pattern.find_first_of("*?[") == std::string::npos) return SystemError(access_error, pattern);
   // glob() would take it for one level of folders and miss the files in the others.
-  if (pattern.find("**") != std::string::npos) {
+  if (pattern.contains("**")) {
     return At(pattern, InvalidArgument("** is not supported; give a pattern for each level"));
   }
   glob_t matches{};

@@ -35,8 +35,8 @@ absl::StatusOr<std::unique_ptr<RecordInput>> RecordInput::Open(std::unique_ptr<S
 absl::Status RecordInput::Fill(bool wait) {
   TEXTMILL_RETURN_IF_ERROR(read_error_);
   if (held_whole_) {
-    TEXTMILL_RETURN_IF_ERROR(
-        At(stored_->name(), CheckHeldSize(unpacked_bytes_, stored_->bytes_read())));
+    const Progress read{.bytes = stored_->bytes_read(), .total_bytes = stored_->size().value_or(0)};
+    TEXTMILL_RETURN_IF_ERROR(At(stored_->name(), CheckHeldSize(unpacked_bytes_, read)));
   }
   const size_t kept = unread().size();
   std::memmove(buffer_.data(), unread().data(), kept);
@@ -108,8 +108,7 @@ absl::Status RecordInput::FindLineEnds(Format format) {
   // Python's csv module writes CR CR LF on Windows unless the file is opened with care.
   const bool in_table = format != Format::kText && (options_.header || first->text.ends_with('\r'));
   const bool lf_in_quotes = format == Format::kCsv && std::ranges::count(first->text, '"') % 2 == 1;
-  lines_.cr_ends_lines =
-      first->text.find('\r') != std::string_view::npos && (no_lf || in_table || lf_in_quotes);
+  lines_.cr_ends_lines = first->text.contains('\r') && (no_lf || in_table || lf_in_quotes);
   return absl::OkStatus();
 }
 

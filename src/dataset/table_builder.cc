@@ -113,7 +113,7 @@ inline bool TableBuilder::AppendText(PendingColumn& column) {
 bool TableBuilder::AppendNumber(PendingColumn& column) {
   const size_t i = column.first_cell;
   if (cells_[i].kind == Cell::kObject) return Refuse(i, "holds an object, not a number");
-  if (decimal_comma_ && cells_[i].text.find('.') != std::string_view::npos) {
+  if (decimal_comma_ && cells_[i].text.contains('.')) {
     return Refuse(
         i, Concat("holds ", Quote(cells_[i].text), ", with a point, but decimal_comma is set"));
   }
@@ -123,8 +123,7 @@ bool TableBuilder::AppendNumber(PendingColumn& column) {
   if (!wants_integer || !ReadInt64(text, integer)) {
     double number = 0;
     if (!ReadNumberOrWord(text, number)) {
-      const bool comma = cells_[i].kind == Cell::kScalar && !decimal_comma_ &&
-                         text.find(',') != std::string_view::npos;
+      const bool comma = cells_[i].kind == Cell::kScalar && !decimal_comma_ && text.contains(',');
       return Refuse(i, Concat("holds ", Quote(text), ", which is not a number",
                               comma ? "; if that is a decimal comma, set decimal_comma" : ""));
     }

@@ -68,8 +68,9 @@ absl::Status ReadCells(const Dataset& dataset, const ScoreOptions& options, bool
     const Progress progress = reader->progress();
     if (dataset.rereadable() || !dataset.paths().empty()) {  // An Arrow stream has no stored size.
       constexpr int64_t kCellBytes = 8;
-      const int64_t cells = progress.rows * std::ssize(columns);
-      TEXTMILL_RETURN_IF_ERROR(CheckHeldSize(cells * kCellBytes, progress.bytes));
+      constexpr int64_t kAlwaysHeld = int64_t{1} << 30;  // A rare class packs a thousandfold.
+      const int64_t bytes = progress.rows * std::ssize(columns) * kCellBytes;
+      TEXTMILL_RETURN_IF_ERROR(At(table->source, CheckHeldSize(bytes, progress, kAlwaysHeld)));
     }
     for (ScoreCells* cells : {labels, predictions}) {
       if (cells == nullptr || progress.bytes <= 0 || progress.total_bytes < progress.bytes)

@@ -85,8 +85,8 @@ CellTally::Sort CellTally::SortAndTally(std::string_view cell, char point) {
   const auto number = [&](std::string_view with_point) {
     return (is_text() ? IsNumber(with_point) : numbers_.AddText(with_point)) ? kNumber : word(1);
   };
-  if (point == ',') return text.find('.') == text.npos ? number(WithPointForComma(text)) : word(1);
-  if (text.find(',') == text.npos) return number(text);
+  if (point == ',') return !text.contains('.') ? number(WithPointForComma(text)) : word(1);
+  if (!text.contains(',')) return number(text);
   if (!IsNumber(WithPointForComma(text))) return word(1);
   ++comma_numbers_;
   return kCommaNumber;

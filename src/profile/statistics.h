@@ -17,7 +17,7 @@ namespace textmill::tally {
 struct Statistics {
   static constexpr std::string_view kFileStart = "textmill profile\n";
   static constexpr FileKind kFile{kFileStart, "a saved profile"};
-  // Each takes a kilobyte or two that the budget does not cover.
+  // Each takes some kilobytes that the budget does not cover.
   static constexpr size_t kMostColumns = 250'000;
 
   static absl::Status TooManyColumns();

@@ -95,7 +95,7 @@ absl::StatusOr<tokenize::ModelPtr> LibraryModel(const SentencePieceFile& file, i
   TEXTMILL_RETURN_IF_ERROR(tokenize::CheckRuleTable(file.normalizer.table));
   for (const auto& [text, id] : file.pieces) {
     // The library's tries take pieces as C strings.
-    if (text.find('\0') != text.npos) return InvalidArgument("piece ", id, " has a NUL");
+    if (text.contains('\0')) return InvalidArgument("piece ", id, " has a NUL");
   }
   auto model = std::make_unique<WholeRowModel>(file, unk_id);
   if (const LibraryError error = model->Load(CopyForLibrary(file))) {

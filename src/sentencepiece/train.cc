@@ -51,7 +51,7 @@ absl::StatusOr<Strings> ReadRows(Reader& reader, const TrainOptions& options,
         rows[place] = texts[row];
       }
     }
-    TEXTMILL_RETURN_IF_ERROR(CheckHeldSize(held_bytes, reader.progress().bytes));
+    TEXTMILL_RETURN_IF_ERROR(CheckHeldSize(held_bytes, reader.progress()));
     if (monitor && !monitor(reader.progress())) return Interrupted();
   }
 }

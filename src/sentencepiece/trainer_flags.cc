@@ -65,7 +65,7 @@ absl::Status CheckSymbols(const TrainOptions& options) {
   std::set<std::string_view> taken = {"<unk>"};
   for (const Strings* symbols : {&options.control_symbols, &options.user_defined_symbols}) {
     for (const std::string& symbol : *symbols) {
-      if (symbol.empty() || !IsValidUtf8(symbol) || symbol.find('\0') != symbol.npos) {
+      if (symbol.empty() || !IsValidUtf8(symbol) || symbol.contains('\0')) {
         return InvalidArgument("the symbol ", Quote(symbol), " is empty or is not text");
       }
       if (!taken.insert(symbol).second) {

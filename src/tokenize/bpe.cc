@@ -104,7 +104,7 @@ class Bpe final : public Model {
     }
     // Unknown characters may fuse, and so may the byte tokens of a piece such as <0xB8><0xAD>.
     const auto has_byte_token = [](const Vocabulary::Entry& entry) {
-      return entry.text.size() > 6 && entry.text.find("<0x") != std::string_view::npos;
+      return entry.text.size() > 6 && entry.text.contains("<0x");
     };
     if (!settings_.unknowns.byte_fallback || std::ranges::count(fallback_ids_, kNoPiece) != 0 ||
         std::ranges::any_of(vocabulary_.entries(), has_byte_token) || HasSharedIds(vocabulary_)) {

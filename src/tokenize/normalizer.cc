@@ -138,7 +138,7 @@ NormalizerPtr NmtNormalizer() {
   const auto map = [](char32_t c, size_t offset, TextWriter& writer) {
     constexpr std::u32string_view kSpaces =
         U"\t\n\f\r\u1680\u200B\u200C\u200D\u200E\u200F\u2028\u2029\u2581\uFEFF\uFFFD";
-    if (kSpaces.find(c) != kSpaces.npos) {
+    if (kSpaces.contains(c)) {
       writer.Put(U' ', offset);
     } else if (c == 0 || (c >= ' ' && c != 0x7F && c != 0x8F && c != 0x9F)) {
       writer.Put(c, offset);

@@ -97,7 +97,7 @@ class Translator {
   bool Escape() {
     if (rest_.size() < 2) return false;
     const char letter = rest_[1];
-    if (IsAsciiPunctuation(letter) || std::string_view("rntfv").find(letter) != rest_.npos ||
+    if (IsAsciiPunctuation(letter) || std::string_view("rntfv").contains(letter) ||
         rest_.starts_with("\\x{")) {
       return Pass(2);
     }

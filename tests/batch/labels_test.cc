@@ -103,7 +103,11 @@ TEST(LabelsTest, ReadsListsAsToolsWriteThem) {
       {"[1, 2.5]", {"1", "2.5"}},
       {"[new york, rome]", {"new york", "rome"}},
       {" a | b c|", {"a", "b c"}},
+      {"(1)", {"(1)"}},
+      {"{1}", {"1"}},
       {"[]", {}},
+      {"()", {}},
+      {"set()", {}},
       {"", {}},
   };
   for (const auto& [cell, items] : cases) EXPECT_EQ(Must(ParseLabelList(cell, "|")), items) << cell;

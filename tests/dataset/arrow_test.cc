@@ -158,8 +158,12 @@ TEST_F(ArrowTest, RefusesAnIndexOutsideItsDictionary) {
     coded.array.dictionary = &values.array;
     EXPECT_THAT(ErrorOf(ArrowTexts::FromStream(Stream({&coded}))),
                 HasSubstr("outside its dictionary"));
-    EXPECT_THAT(ErrorOf(Must(Must(Dataset::FromArrow(Stream({&coded}))).Open({{}}))->Next()),
-                StartsWith("Arrow stream: an Arrow array has an index outside"));
+    Node& batch = Make("+s", 1, {nullptr}, {{"text", &Words()}, {"coded", &coded}});
+    EXPECT_THAT(
+        ReadAll(Must(Dataset::FromArrow(Stream({&batch}))), Each({"coded"})),
+        ElementsAre(StartsWith(R"(bad: Arrow stream, row 0: column "coded" has an index)")));
+    EXPECT_THAT(ReadAll(Must(Dataset::FromArrow(Stream({&batch}))), Each({"text"})),
+                ElementsAre("a"));
   }
 }
 

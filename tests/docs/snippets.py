@@ -20,7 +20,7 @@ RUN_ELSEWHERE = {
         "tests/embed/run.sh"
     ),
     "FetchContent_MakeAvailable(textmill)": "tests/embed/run.sh",
-    "cmake/install_packages.sh build python": "capi/python/run_tests.sh",
+    "cmake/install_packages.sh build": "capi/python/run_tests.sh",
     "python3 -m venv .venv && .venv/bin/pip install '.[hub,parquet]'": "capi/python/run_tests.sh",
     "cargo add textmill --git URL_OF_THIS_REPOSITORY": "capi/rust/check.sh",
     "go mod edit -require textmill@v0.0.0 -replace textmill=PATH_OF_THE_CHECKOUT/capi/go": (

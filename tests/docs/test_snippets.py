@@ -19,7 +19,7 @@ NOT_CODE = ("text", "json")
 # For the C++ snippets that define a function.
 CPP_CALLS = {"Train": "Train(2, [](const textmill::Batch&) {})", "Encode": "Encode(rows)"}
 
-CMAKE_PROJECT = """cmake_minimum_required(VERSION 3.25)
+CMAKE_PROJECT = """cmake_minimum_required(VERSION 4.4)
 project(app CXX)
 add_executable(app app.cc)
 %s
@@ -107,7 +107,7 @@ def test_what_is_run_elsewhere_is_in_the_docs_and_its_check_in_ci():
     "page", sorted({snippet.page for snippet in written_in(*SCRIPTS)}), ids=lambda page: page.name
 )
 def test_shell_and_python(page):
-    names = getattr(given, page.stem, dict)()
+    names = {"__name__": "__main__", **getattr(given, page.stem, dict)()}
     for snippet in (each for each in written_in(*SCRIPTS) if each.page == page):
         if snippet.language == "sh":
             shell(snippet.code())

@@ -56,6 +56,8 @@ TEST(FindingsTest, CountsLabelsAndTheirConflicts) {
   EXPECT_THAT(ExampleRows(found["label_conflicts"]), ElementsAre(3, 8));
   EXPECT_THAT(ExampleRows(found["label_conflicts"], "same_as"), ElementsAre(1, 7));
   EXPECT_EQ(found["exact_label_conflicts"]["count"].count(), 2);
+  EXPECT_EQ(Listed(FindingsOf({CsvOf("text,label\na,x\nb,x\nc,X\n")})["imbalance"]["counts"]),
+            "x:2 X:1");
 }
 
 TEST(FindingsTest, FindsDamagedTextAndLeavesSoundText) {

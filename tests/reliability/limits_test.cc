@@ -20,16 +20,17 @@ std::string ZstdFrame(std::string_view text) {
   return frame;
 }
 
-// `head`, and then `unit` for ten gigabytes.
-std::string ZstdBomb(std::string_view head, std::string_view unit) {
-  return ZstdFrame(head) + Times(ZstdFrame(Times(unit, 1'000'000 / unit.size())), 10'000);
+// `head`, and then `unit` over and over.
+std::string ZstdBomb(std::string_view head, std::string_view unit, size_t megabytes = 10'000) {
+  return ZstdFrame(head) + Times(ZstdFrame(Times(unit, 1'000'000 / unit.size())), megabytes);
 }
 
 class LimitsTest : public SampleFolderTest {
  protected:
   // Under caps on memory and processor time. A sanitizer reserves more than any such cap.
-  void ExpectRefusal(std::string_view command, std::string_view message) const {
-    const std::string_view memory = TEXTMILL_SANITIZED ? "" : "ulimit -v 600000; ";
+  void ExpectRefusal(std::string_view command, std::string_view message,
+                     int megabytes = 600) const {
+    const std::string memory = TEXTMILL_SANITIZED ? "" : Concat("ulimit -v ", megabytes, "000; ");
     const Outcome outcome = Run(Concat(memory, "ulimit -t 20; textmill ", command));
     EXPECT_THAT(outcome.status, testing::AnyOf(1, 2)) << command;
     EXPECT_THAT(outcome.err, testing::HasSubstr(message)) << command;
@@ -56,16 +57,23 @@ TEST_F(LimitsTest, ACompressedFileWithAnEndlessRow) {
 }
 
 TEST_F(LimitsTest, ACompressedFileThatWouldBeHeldInMemory) {
-  folder_.Write("numbers.json.zst", ZstdBomb("{\n\"text\": [", "0,"));
-  folder_.Write("string.json.zst", ZstdBomb("{\n\"text\": [\"", "a"));
-  folder_.Write("tagged.zst", ZstdBomb("", "word O\n"));
-  folder_.Write("vectors.zst", ZstdBomb("", Times("a", 300) + " 1\n"));
-  folder_.Write("labels.csv.zst", ZstdBomb("label,prediction\n", "1,1\n"));
-  for (const char* command : {"profile numbers.json.zst", "clean string.json.zst",
-                              "ner validate tagged.zst", "ner vocab --vocab vectors.zst",
-                              "train tagged.zst --format text", "score labels.csv.zst"}) {
+  folder_.Write("numbers.json.zst", ZstdBomb("{\n\"text\": [", "0,", 1000));
+  folder_.Write("string.json.zst", ZstdBomb("{\n\"text\": [\"", "a", 1000));
+  folder_.Write("tagged.zst", ZstdBomb("", "word O\n", 1000));
+  folder_.Write("vectors.zst", ZstdBomb("", Times("a", 300) + " 1\n", 1000));
+  for (const char* command :
+       {"profile numbers.json.zst", "clean string.json.zst", "ner validate tagged.zst",
+        "ner vocab --vocab vectors.zst", "train tagged.zst --format text"}) {
     ExpectRefusal(command, "200 times its stored size");
   }
+}
+
+TEST_F(LimitsTest, ScoreTakesARareClassThatPacksWellButNoBomb) {
+  if (TEXTMILL_SANITIZED) GTEST_SKIP() << "A sanitizer takes minutes for so many rows.";
+  folder_.Write("rare.csv.zst", ZstdBomb("label,prediction\n1,1\n", "0,0\n", 40));
+  EXPECT_THAT(Output("textmill score rare.csv.zst"), testing::HasSubstr("10000001"));
+  folder_.Write("bomb.csv.zst", ZstdBomb("label,prediction\n", "1,1\n"));
+  ExpectRefusal("score bomb.csv.zst", "bomb.csv.zst: the input is held in memory", 4000);
 }
 
 TEST_F(LimitsTest, AJsonObjectIsRefusedBeforeItsValuesTakeMemory) {
@@ -166,6 +174,14 @@ TEST_F(LimitsTest, ATokenizerWhoseStepsWouldFillMemory) {
       {{model, sequence(Times(R"({"type":"Precompiled"},)", 10'000))}, "over 1024 steps"},
       {{model, sequence(Times(ligature + R"({"type":"NFKC"},)", 20))}, "4096 times as long"},
       {{model, Concat(R"({"type":"Prepend","prepend":")", Times("a", 5000), "\"}")}, "4096 times"},
+      {{model,
+        sequence(Times(Concat(R"({"type":"Prepend","prepend":")", Times("a", 99), "\"},"), 50))},
+       "4096 times"},
+      {{model, "null", "null",
+        Concat(R"({"type":"TemplateProcessing","single":[{"Sequence":{"id":"A","type_id":0}},)",
+               item.substr(0, item.size() - 1), R"(],"special_tokens":{"s":{"ids":[)",
+               Times("1,", 2000), "1]}}}")},
+       "over 1024 parts"},
       {{model, "null", R"({"type":"Metaspace","replacement":"  "})"}, "not one character"},
       {{model, "null", "null",
         Concat(R"({"type":"TemplateProcessing","single":[)", Times(item, 99), R"({}],)",

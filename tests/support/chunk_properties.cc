@@ -76,7 +76,7 @@ class Judge {
     while (begin > 0 && !IsSpace(begin - 1)) --begin;
     while (!IsSpace(end)) ++end;
     judged_up_to_ = end;
-    if (Text(begin, end).find("\u200B") != std::string_view::npos) return;
+    if (Text(begin, end).contains("\u200B")) return;
     EXPECT_GT(Tokens(begin, end), options_.max_length) << "it cuts " << Quote(Text(begin, end));
   }
 

@@ -120,6 +120,8 @@ TEST(TokenizerTest, TheFingerprintCoversHowAnAddedTokenIsFound) {
     return Must(Tokenizer::Load(folder.path())).Fingerprint();
   };
   EXPECT_NE(fingerprint("true"), fingerprint("false"));
+  // As prepared folders of format version 1 store it.
+  EXPECT_EQ(fingerprint("true"), "6c002bc3e8be28fc7e5d635e16e4b5b8");
 }
 
 TEST(TokenizerTest, TheFirstSerializedFormatOpens) {

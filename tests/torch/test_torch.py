@@ -14,8 +14,8 @@ TOKENIZER = tm.Tokenizer.load(DATA / "vocab.txt")
 ROWS = list(csv.DictReader((DATA / "news.csv").read_text(encoding="utf-8").splitlines()))
 WORKERS = [
     {},
-    {"num_workers": 2},
-    {"num_workers": 2, "persistent_workers": True, "multiprocessing_context": "spawn"},
+    {"num_workers": 2, "multiprocessing_context": "fork"},
+    {"num_workers": 2, "persistent_workers": True},
 ]
 
 

@@ -14,14 +14,6 @@ std::string ItemName(const char* name, size_t row) {
   return std::string(name) + "[" + std::to_string(row) + "]";
 }
 
-bool IsStr(PyObject* object) {
-  if (!PyUnicode_Check(object)) return false;
-#if PY_VERSION_HEX < 0x030C0000
-  if (PyUnicode_READY(object) != 0) throw nb::python_error();
-#endif
-  return true;
-}
-
 textmill_text AsciiView(PyObject* text) {
   return {static_cast<const char*>(PyUnicode_DATA(text)),
           static_cast<size_t>(PyUnicode_GET_LENGTH(text))};
@@ -59,7 +51,7 @@ bool HoldsPythonStrings(nb::handle column) {
 }  // namespace
 
 Text::Text(nb::handle text, const char* name) : source_(text), name_(name) {
-  if (!IsStr(text.ptr())) Refuse(name, "a str", text);
+  if (!PyUnicode_Check(text.ptr())) Refuse(name, "a str", text);
   if (PyUnicode_IS_ASCII(text.ptr())) {
     text_ = AsciiView(text.ptr());
     return;
@@ -101,7 +93,7 @@ void Texts::TakeStrings(nb::handle texts) {
   size_t room = 0;
   for (size_t row = 0; row < rows; ++row) {
     PyObject* text = PyTuple_GET_ITEM(strings_.ptr(), row);
-    if (!IsStr(text)) Refuse(ItemName(name_, row), "a str", text);
+    if (!PyUnicode_Check(text)) Refuse(ItemName(name_, row), "a str", text);
     if (PyUnicode_IS_ASCII(text)) {
       refs_[row] = AsciiView(text);
     } else {

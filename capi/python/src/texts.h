@@ -63,7 +63,7 @@ class Texts {
 // As Raise(). The library sees a surrogate as a bad byte, so this adds what it was.
 template <class... Inputs>
 [[noreturn]] void RaiseFor(textmill_status status, std::string message, const Inputs&... inputs) {
-  if (message.find("UTF-8") != std::string::npos) {
+  if (message.contains("UTF-8")) {
     for (const std::string& place : {inputs.DescribeSurrogate()...}) {
       if (!place.empty()) message += "; " + place;
     }

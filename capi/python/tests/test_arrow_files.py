@@ -110,6 +110,13 @@ def test_parquet_output_never_replaces_its_input(tmp_path, tok):
     assert pq.read_table(out / "all.parquet")["source_rows"].to_pylist() == [0]
 
 
+def test_a_stream_that_is_cut_after_a_batch_says_so(tmp_path):
+    path = write(tmp_path / "a.arrow", "stream")
+    path.write_bytes(path.read_bytes()[:-8])
+    with pytest.raises(tm.Error, match="no end mark"):
+        texts(path, text="z")
+
+
 @pytest.mark.parametrize("name", ["bomb.parquet", "bomb.arrow"])
 def test_a_bomb_is_refused(name):
     with pytest.raises(tm.Error, match="unpacks to more than the limit"):

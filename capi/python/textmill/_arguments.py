@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol, SupportsIndex, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, Protocol, SupportsIndex, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,9 +25,8 @@ class ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> object: ...
 
 
-Path: TypeAlias = str | os.PathLike[str]
-Texts: TypeAlias = Iterable[str] | ArrowArray | ArrowStream
-_Integer = TypeVar("_Integer", np.int32, np.int64)
+type Path = str | os.PathLike[str]
+type Texts = Iterable[str] | ArrowArray | ArrowStream
 
 
 def refusal(name: str, wanted: str, given: object) -> Error:
@@ -114,7 +113,9 @@ def model_output(given: Any) -> Any:
     return tensor.float() if tensor.is_floating_point() and tensor.element_size() < 4 else tensor
 
 
-def to_vector(numbers: ArrayLike, dtype: type[_Integer], name: str) -> NDArray[_Integer]:
+def to_vector[Integer: (np.int32, np.int64)](
+    numbers: ArrayLike, dtype: type[Integer], name: str
+) -> NDArray[Integer]:
     """One or more whole numbers as a contiguous vector, with none of them changed."""
     try:
         given: NDArray[Any] = np.asarray(numbers)

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from textmill._arguments import refusal
 from textmill._dataset import Dataset, Source, refuse_splits
 from textmill._errors import Error
 from textmill.options import LoaderOptions, PrepareOptions
 
-Columns: TypeAlias = Mapping[str, Iterable[Any]]
+type Columns = Mapping[str, Iterable[Any]]
 
 
 def _from_columns(columns: Columns) -> Dataset:
@@ -27,7 +27,7 @@ def _from_columns(columns: Columns) -> Dataset:
     try:
         for row in zip(*lists, strict=True):
             lines.append(encode(dict(zip(columns, row, strict=True))))
-    except (AttributeError, TypeError, ValueError):
+    except AttributeError, TypeError, ValueError:
         raise Error(f"columns:{len(lines) + 1}: a cell is not text, a number or a list") from None
     return Dataset.from_bytes("\n".join(lines).encode(), "columns")
 

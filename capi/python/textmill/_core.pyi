@@ -1,16 +1,15 @@
 """The C ABI of textmill.h. Options and paths are bytes, and what describes an object is JSON."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 # These three names exist only for type checkers.
-Callback: TypeAlias = Callable[[int, int, int], object]
-BatchParts: TypeAlias = tuple[int, dict[str, Any], dict[str, int]]
-Int64s: TypeAlias = NDArray[np.int64] | None
-_Built = TypeVar("_Built")
+type Callback = Callable[[int, int, int], object]
+type BatchParts = tuple[int, dict[str, Any], dict[str, int]]
+type Int64s = NDArray[np.int64] | None
 
 def version() -> str: ...
 
@@ -19,9 +18,9 @@ class TextField:
     def to_words(self, ends: Int64s, splits: Int64s, /) -> list[list[str]]: ...
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
 
-class OptionCache(Generic[_Built]):
-    def __init__(self, build: Callable[[Any, dict[str, Any]], _Built], /) -> None: ...
-    def get(self, owner: object, options: Mapping[str, object], /) -> _Built: ...
+class OptionCache[Built]:
+    def __init__(self, build: Callable[[Any, dict[str, Any]], Built], /) -> None: ...
+    def get(self, owner: object, options: Mapping[str, object], /) -> Built: ...
 
 class Tokenizer:
     def serialize(self) -> bytes: ...

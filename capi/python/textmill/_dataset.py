@@ -4,7 +4,7 @@ import functools
 import json
 import os
 from collections.abc import Callable, Sequence, Sized
-from typing import Any, NamedTuple, Self, TypeAlias, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 from textmill import _core
 from textmill._arguments import ArrowStream, Path, is_from, refusal, to_bytes, to_json, to_path
@@ -21,10 +21,10 @@ class Progress(NamedTuple):
     total_bytes: int
 
 
-OnProgress: TypeAlias = Callable[[Progress], object]
+type OnProgress = Callable[[Progress], object]
 
 
-def progress_callback(progress: OnProgress | None) -> "_core.Callback | None":
+def progress_callback(progress: OnProgress | None) -> _core.Callback | None:
     """`progress` as the extensions call it."""
     if progress is None:
         return None
@@ -70,7 +70,7 @@ class Dataset:
     can be read only once.
     """
 
-    def __init__(self, source: "Source") -> None:
+    def __init__(self, source: Source) -> None:
         self._open: Callable[[], _core.Dataset]
         source = _unwrapped(source)
         self._source: Source | None = source
@@ -108,7 +108,7 @@ class Dataset:
         self._open = lambda: handle
 
 
-Source: TypeAlias = Dataset | Path | Sequence[Path] | ArrowStream
+type Source = Dataset | Path | Sequence[Path] | ArrowStream
 
 
 def detached(source: Source) -> Source:

@@ -50,7 +50,7 @@ def evaluate(
     handle = loader._handle_for_pass()
     batches = itertools.count()
 
-    def answer(parts: "_core.BatchParts") -> NDArray[Any]:
+    def answer(parts: _core.BatchParts) -> NDArray[Any]:
         return _to_numbers(model(Batch(*parts)), f"batch {next(batches)}: the logits")
 
     result: dict[str, Any] = json.loads(

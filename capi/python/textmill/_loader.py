@@ -4,7 +4,7 @@ import functools
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NoReturn, TypeAlias, Unpack
+from typing import Any, NoReturn, Unpack
 
 from textmill import _core
 from textmill._arguments import refusal, to_integer, to_json
@@ -15,7 +15,7 @@ from textmill._dataset import OnProgress, Source, dataset_handle, progress_callb
 from textmill._tokenizer import Tokenizer, tokenizer_handle
 from textmill.options import LoaderOptions
 
-State: TypeAlias = dict[str, Any]
+type State = dict[str, Any]
 
 
 class Epoch(Batches):

@@ -50,7 +50,7 @@ class Profile:
         self._threads = options.get("threads", 1)
 
     @classmethod
-    def merge(cls, shards: Iterable["Profile"]) -> Self:
+    def merge(cls, shards: Iterable[Profile]) -> Self:
         """The profile that the shards' rows would give together. It has no findings."""
         handles = []
         for shard in shards:

@@ -5,7 +5,7 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Self, TypeAlias, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -27,7 +27,7 @@ from textmill._errors import Error
 from textmill._hub import fetch_tokenizer
 from textmill.options import ChunkOptions, DecodeOptions, EncodeOptions, TokenizerOptions
 
-Rows: TypeAlias = Texts | Iterable[Iterable[str]]
+type Rows = Texts | Iterable[Iterable[str]]
 
 
 def _load(function: str, source: bytes, options: bytes) -> _core.Tokenizer:

@@ -16,6 +16,8 @@ _DICTIONARY_PAGE_START = b"\x15\x04\x15"
 
 
 def _number(data: bytes, code: str, at: int = 0) -> int:
+    if not 0 <= at <= len(data) - struct.calcsize(code):
+        raise ValueError("the description of a batch is damaged")
     value: int = struct.unpack_from(f"<{code}", data, at)[0]
     return value
 
@@ -40,7 +42,7 @@ class _FlatTable:
         at = self.place(field)
         return at and _number(self._data, code, at)
 
-    def table(self, field: int) -> "_FlatTable":
+    def table(self, field: int) -> _FlatTable:
         return _FlatTable(self._data, self.place(field))
 
     def structs(self, field: int, layout: str) -> list[tuple[int, ...]]:
@@ -83,12 +85,13 @@ def _of_message(file: pa.NativeFile, message: _FlatTable | None, body: int) -> i
 def of_stream_batch(file: pa.NativeFile, at: int) -> int:
     """Of the next batch of an IPC stream, with the dictionaries before it."""
     total = 0
-    while True:
+    while at < file.size():
         message, body = _message(file, at)
         total += _of_message(file, message, body)
         if message is None or message.number(_HEADER_KIND, "B") != _DICTIONARY_BATCH:
-            return total
+            break
         at = body + message.number(_BODY_BYTES, "Q")
+    return total
 
 
 def of_largest_file_batch(file: pa.NativeFile) -> int:

@@ -36,7 +36,7 @@ class _Parcel:
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
 
-    def pin_memory(self) -> "_Parcel":
+    def pin_memory(self) -> _Parcel:
         fields = {
             name: field.pin_memory() if isinstance(field, torch.Tensor) else field
             for name, field in to_tensors(self.batch).items()

@@ -37,7 +37,9 @@ inline void RefuseRunawayGrowth(std::span<const JsonNode> steps) {
   };
   for (const JsonNode& step : steps) {
     const std::string type = step["type"].Text();
-    if (type == "Prepend") check(step, static_cast<double>(step["prepend"].Text().size()));
+    if (type == "Prepend") {
+      most = check(step, most + static_cast<double>(step["prepend"].Text().size()));
+    }
     if (type != "Replace" && type != "Precompiled") {
       const double factor = type.starts_with("NFK")                              ? 11
                             : type.starts_with("NF") || type == "BertNormalizer" ? 3

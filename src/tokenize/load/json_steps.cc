@@ -115,17 +115,17 @@ RowTemplate ReadTemplate(const JsonNode& items, const JsonNode& special_tokens, 
   RowTemplate parts;
   size_t items_read = 0;
   for (const JsonNode& item : items.Items()) {
-    if (std::max(parts.size(), items_read++) > kMostTemplateParts) {
-      items.Refuse(Concat("a template of over ", kMostTemplateParts, " parts"));
-    }
     if (const JsonNode text = item["Sequence"]) {
       const bool first = Choice(text["id"], "", {"A", "B"}) == 0;
       parts.push_back({first ? RowPart::kFirstText : RowPart::kSecondText, text["type_id"].Id()});
-      continue;
+    } else {
+      const JsonNode token = item["SpecialToken"];
+      for (const JsonNode& id : special_tokens[token["id"].Text()]["ids"].Items()) {
+        parts.push_back({id.Id(), token["type_id"].Id()});
+      }
     }
-    const JsonNode token = item["SpecialToken"];
-    for (const JsonNode& id : special_tokens[token["id"].Text()]["ids"].Items()) {
-      parts.push_back({id.Id(), token["type_id"].Id()});
+    if (std::max(parts.size(), ++items_read) > kMostTemplateParts) {
+      items.Refuse(Concat("a template of over ", kMostTemplateParts, " parts"));
     }
   }
   if (std::ranges::count(parts, RowPart::kFirstText, &RowPart::id) != 1 ||

@@ -1,5 +1,5 @@
 # A project in C alone that vendors textmill from TEXTMILL_URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C)
 enable_testing()
 

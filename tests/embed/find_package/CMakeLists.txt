@@ -1,5 +1,5 @@
 # A C++ project that uses the installed package. run.sh copies the examples beside this file.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 find_package(textmill 0.1 REQUIRED)

@@ -1,5 +1,5 @@
 # A project in C alone that uses the installed package.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C)
 
 find_package(textmill 0.1 REQUIRED)

@@ -1,5 +1,5 @@
 # A C++ program with a protobuf of its own, linked before textmill and after it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 find_package(Protobuf REQUIRED)

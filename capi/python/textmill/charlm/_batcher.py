@@ -4,7 +4,7 @@ import functools
 import reprlib
 import warnings
 from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,8 +19,7 @@ from textmill.charlm._corpus import Corpus, corpus_handle, cut
 from textmill.charlm._vocabulary import Vocabulary
 from textmill.options import NerBatcherOptions, NerPredictionsOptions
 
-_Item = TypeVar("_Item")
-VocabularySource: TypeAlias = Vocabulary | Path | None
+type VocabularySource = Vocabulary | Path | None
 
 
 class _TaggerBatch(Batch):
@@ -112,7 +111,7 @@ def stanza_tuple(batch: Batch) -> tuple[Any, ...]:
     )
 
 
-def unsort(items: Sequence[_Item] | NDArray[Any], order: ArrayLike) -> Any:
+def unsort[Item](items: Sequence[Item] | NDArray[Any], order: ArrayLike) -> Any:
     """The items as they were before the sort that gave `order`, such as a batch's "orig_idx".
 
     An array or a tensor gives another, and any other sequence a list.

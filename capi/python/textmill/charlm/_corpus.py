@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
-from typing import Any, NamedTuple, Self, TypeAlias, TypeVar, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,9 +25,8 @@ from textmill.options import (
     NerWriteOptions,
 )
 
-Tag: TypeAlias = str | None
-Tags: TypeAlias = Iterable[Sequence[Tag] | Sequence[Sequence[Tag]]]
-_Item = TypeVar("_Item")
+type Tag = str | None
+type Tags = Iterable[Sequence[Tag] | Sequence[Sequence[Tag]]]
 
 
 class Span(NamedTuple):
@@ -42,7 +41,7 @@ class Span(NamedTuple):
     end: int | None = None
 
 
-def cut(items: list[_Item], splits: Iterable[int]) -> list[list[_Item]]:
+def cut[Item](items: list[Item], splits: Iterable[int]) -> list[list[Item]]:
     """The runs of `items` between each offset and the next."""
     return [items[start:end] for start, end in pairwise(splits)]
 
@@ -155,7 +154,7 @@ class Corpus:
         spans = Batch(*self._handle.spans(to_json(options)))
         numbers = (spans[name].tolist() for name in ("source_rows", "first", "last"))
         places = spans["ranges"].T.tolist() if "ranges" in spans else ()
-        return list(map(Span, *numbers, spans["types"], spans["text"], *places))
+        return list(map(Span, *numbers, spans["types"], spans["text"], *places, strict=True))
 
     def validate(self, **options: Unpack[NerValidateOptions]) -> dict[str, Any]:
         """The "problem_count", the first "problems" with their places, and each of the "layers"."""
