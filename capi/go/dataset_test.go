@@ -12,7 +12,7 @@ import (
 
 func TestCleanerIsRebuiltFromItsOptions(t *testing.T) {
 	cleaner := must(tm.NewCleaner(tm.CleanOptions{
-		Stopwords: tm.Ptr(true), KeepWords: []string{"not"}, Replacements: [][2]string{{"shut", "open"}},
+		Stopwords: new(true), KeepWords: []string{"not"}, Replacements: [][2]string{{"shut", "open"}},
 	}))
 	twin := must(tm.NewCleaner(must(cleaner.Options())))
 	equal(t, must(twin.Clean("The <b>Café</b> is not shut!")), "café not open")
@@ -86,7 +86,7 @@ func TestServesWeightedPairs(t *testing.T) {
 func TestPreparesAFolderAndLoadsIt(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "prepared")
 	dataset, tokenizer := must(tm.OpenDataset(news)), loadTokenizer()
-	options := tm.PrepareOptions{Text: []string{"title"}, Label: "topic", TestSize: tm.Ptr(0.25)}
+	options := tm.PrepareOptions{Text: []string{"title"}, Label: "topic", TestSize: new(0.25)}
 	summary := must(tm.Prepare(t.Context(), dataset, tokenizer, nil, folder, options))
 	equal(t, summary.RowsByClass, map[string]int64{"business": 8, "science": 8, "sport": 8})
 	equal(t, []int64{summary.Rows, summary.Splits["test"].Rows}, []int64{24, 6})
@@ -115,7 +115,7 @@ func TestAClosedCleanerIsNotTakenForNone(t *testing.T) {
 }
 
 func TestSplitsAsScikitLearn(t *testing.T) {
-	options := tm.SplitOptions{TestSize: tm.Ptr(0.25), Seed: tm.Ptr[int64](7)}
+	options := tm.SplitOptions{TestSize: new(0.25), Seed: new(int64(7))}
 	split := kept(t)(tm.StratifiedSplit([]int64{0, 0, 0, 0, 1, 1, 1, 1}, options))
 	equal(t, values(split, "train"), []int64{1, 0, 3, 5, 4, 7})
 	equal(t, values(split, "test"), []int64{2, 6})

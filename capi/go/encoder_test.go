@@ -100,7 +100,7 @@ func TestEncodesPairsAndWords(t *testing.T) {
 }
 
 func TestGivesWindowsWithAStride(t *testing.T) {
-	encoder := newEncoder(tm.EncodeOptions{MaxLength: 4, Stride: tm.Ptr[int64](1)})
+	encoder := newEncoder(tm.EncodeOptions{MaxLength: 4, Stride: new(int64(1))})
 	batch := kept(t)(encoder.EncodeBatch(t.Context(), tm.Strings{"cold rain play"}))
 	equal(t, rows(batch, "input_ids"), [][]int64{{2, 121, 194, 3}, {2, 194, 187, 3}})
 	equal(t, values(batch, "source_rows"), []int64{0, 0})

@@ -48,9 +48,7 @@ func TestGoroutinesShareAnEncoderUntilItIsClosed(t *testing.T) {
 	var started, ended sync.WaitGroup
 	for range 300 {
 		started.Add(1)
-		ended.Add(1)
-		go func() {
-			defer ended.Done()
+		ended.Go(func() {
 			start := sync.OnceFunc(started.Done)
 			defer start()
 			for {
@@ -63,7 +61,7 @@ func TestGoroutinesShareAnEncoderUntilItIsClosed(t *testing.T) {
 				batch.Close()
 				start()
 			}
-		}()
+		})
 	}
 	started.Wait()
 	encoder.Close()

@@ -57,9 +57,6 @@ func OptionSchemas() (string, error) {
 	})
 }
 
-// Ptr sets an option for which zero is a value like any other: Seed: textmill.Ptr[int64](0).
-func Ptr[T any](value T) *T { return &value }
-
 // Progress is how far a long call has come.
 type Progress struct {
 	Rows       int64

@@ -34,7 +34,7 @@ func TestTokenizerTravelsAsBytes(t *testing.T) {
 func TestDecodesAtOnceAndAsIDsCome(t *testing.T) {
 	tokenizer, ids := loadTokenizer(), []int32{2, 194, 225, 83, 187, 3}
 	equal(t, must(tokenizer.Decode(ids, tm.DecodeOptions{})), "rain stops play")
-	keepAll := tm.DecodeOptions{SkipSpecialTokens: tm.Ptr(false)}
+	keepAll := tm.DecodeOptions{SkipSpecialTokens: new(false)}
 	equal(t, must(tokenizer.Decode(ids[:2], keepAll)), "[CLS] rain")
 
 	decoder := must(tm.NewDecoder(tokenizer, tm.DecodeOptions{}))

@@ -34,7 +34,7 @@ sources=("$here" "$root/capi/generate/python_options.py")
 "$bin/ruff" format --check "${sources[@]}"
 (cd "$root" && "$bin/mypy")
 
-"$here/cached_pip.sh" wheel --wheel-dir built "$url"
+LDFLAGS=-static-libstdc++ "$here/cached_pip.sh" wheel --wheel-dir built "$url"
 PATH=$bin:$PATH auditwheel repair --wheel-dir repaired built/*.whl 2>log || { cat log >&2 && false; }
 "$bin/python" -m venv --without-pip bare
 "$bin/pip" --python bare/bin/python install --quiet --no-compile \

@@ -59,9 +59,7 @@ func serve() map[string]any {
 	)
 	start := time.Now()
 	for caller := range goroutines {
-		callers.Add(1)
-		go func() {
-			defer callers.Done()
+		callers.Go(func() {
 			encoder, ids := encoders[caller%2], make([]int32, 0, 512)
 			for i := caller * len(requests) / goroutines; !stop.Load(); i++ {
 				request, called := requests[i%len(requests)], time.Now()
@@ -73,7 +71,7 @@ func serve() map[string]any {
 				latencies.add(time.Since(called))
 				runtime.Gosched() // As a server does when it waits for the next request.
 			}
-		}()
+		})
 	}
 	time.Sleep(duration / 5)
 	early := residentMB()

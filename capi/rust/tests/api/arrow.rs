@@ -9,7 +9,7 @@ fn writes_parquet_and_reads_it() -> Result<()> {
     let news = Dataset::from_path("../../examples/data/news.csv")?;
     prepare(&news, &tokenizer(), None, &prepared, &PrepareOptions::new().text(["title"]))?;
     arrow::write_parquet(&prepared, &out)?;
-    assert_fails(arrow::write_parquet(&prepared, &prepared), ErrorKind::AlreadyExists, "");
+    assert_fails(arrow::write_parquet(&prepared, &prepared), ErrorKind::InvalidArgument, "apart");
 
     let (path, options) = (out.join("all.parquet"), ReadOptions::new());
     let bytes = std::fs::read(&path).unwrap();
