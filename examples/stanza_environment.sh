@@ -5,5 +5,5 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
 "$root/examples/torch_environment.sh"
-"$root/build/torch/bin/pip" install --quiet --root-user-action ignore stanza==1.14.0 >&2
+"$root/build/torch/bin/pip" install --quiet stanza==1.14.0 >&2
 (($# == 0)) || exec "$root/build/torch/bin/python" "$@"

@@ -4,23 +4,14 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 prefix=$root/build/torch
-torch=2.14.1
+torch=2.16.0
 transformers=5.27.1
 accelerate=1.16.0 # For the Trainer.
-export PIP_ROOT_USER_ACTION=ignore
 
 install_libraries() {
-  rm -rf "$prefix"
-  # conda-forge has a build for CPUs alone. PyPI's brings gigabytes of CUDA along.
-  if command -v micromamba >/dev/null; then
-    python=$("$root/build/venv/bin/python" -c 'import sysconfig; print(sysconfig.get_python_version())')
-    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-      "python=$python" pip "pytorch-cpu=$torch"
-  else
-    "$root/build/venv/bin/python" -m venv "$prefix"
-    "$prefix/bin/pip" install --quiet "torch==$torch"
-  fi
-  "$prefix/bin/pip" install --quiet "transformers==$transformers" "accelerate==$accelerate"
+  "$root/build/venv/bin/python" -m venv --clear "$prefix"
+  "$prefix/bin/pip" install --quiet --no-compile --constraint "$root/capi/python/requirements.txt" \
+    "torch==$torch" "transformers==$transformers" "accelerate==$accelerate"
   touch "$prefix/has-$torch-$transformers-$accelerate"
 }
 

@@ -49,7 +49,8 @@ void ReadTable(size_t variant, const Dataset& dataset) {
 void ReadDelimited(size_t variant, std::string_view data) {
   const Dataset dataset = Dataset::FromBytes(std::string(data), "rows.csv");
   ReadTable(variant, dataset);
-  const ReadOptions read = ReadOptionsOf(variant);
+  ReadOptions read = ReadOptionsOf(variant);
+  read.decimal_comma = false;  // A table rewrites such numbers, and a scanner leaves them.
   const absl::StatusOr<Strings> names = dataset.ColumnNames(read);
   if (!names.ok() || *names != Strings{"a", "b", "c"}) return;
   Require(ScanAll(dataset, read) == ReadAll(dataset, Each(*names, ColumnType::kAnyText), read),
