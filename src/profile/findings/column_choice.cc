@@ -90,6 +90,7 @@ std::optional<std::vector<ColumnSample>> SampleTogether(const Dataset& dataset,
     }
   }
   std::vector<ColumnSample> samples;
+  samples.reserve(samplers.size());
   for (const ColumnSampler& sampler : samplers) samples.push_back(sampler.Finish());
   return samples;
 }
