@@ -59,7 +59,7 @@ TEST_F(LimitsTest, ACompressedFileWithAnEndlessRow) {
 TEST_F(LimitsTest, ACompressedFileThatWouldBeHeldInMemory) {
   folder_.Write("numbers.json.zst", ZstdBomb("{\n\"text\": [", "0,", 1000));
   folder_.Write("string.json.zst", ZstdBomb("{\n\"text\": [\"", "a", 1000));
-  folder_.Write("tagged.zst", ZstdBomb("", "word O\n", 1000));
+  folder_.Write("tagged.zst", ZstdBomb("", Times("a", 300) + " O\n", 1000));
   folder_.Write("vectors.zst", ZstdBomb("", Times("a", 300) + " 1\n", 1000));
   for (const char* command :
        {"profile numbers.json.zst", "clean string.json.zst", "ner validate tagged.zst",
