@@ -10,6 +10,7 @@ cmake/install_packages.sh build test clang
 cmake --preset fuzz --log-level=WARNING >/dev/null
 cmake --build build/fuzz --target textmill_fuzz
 cd build/fuzz
+export TEST_TMPDIR=/dev/shm/ # On a disk, the targets that write would mostly wait for it.
 ((${#targets[@]})) || mapfile -t targets < <(bin/textmill_fuzz)
 
 status=0
