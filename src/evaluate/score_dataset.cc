@@ -68,7 +68,7 @@ absl::Status ReadCells(const Dataset& dataset, const ScoreOptions& options, bool
     const Progress progress = reader->progress();
     if (dataset.rereadable() || !dataset.paths().empty()) {  // An Arrow stream has no stored size.
       constexpr int64_t kCellBytes = 8;
-      constexpr int64_t kAlwaysHeld = int64_t{1} << 30;  // A rare class packs a thousandfold.
+      constexpr int64_t kAlwaysHeld = int64_t{256} << 20;  // A rare class packs a thousandfold.
       const int64_t bytes = progress.rows * std::ssize(columns) * kCellBytes;
       TEXTMILL_RETURN_IF_ERROR(At(table->source, CheckHeldSize(bytes, progress, kAlwaysHeld)));
     }

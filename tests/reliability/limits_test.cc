@@ -72,8 +72,8 @@ TEST_F(LimitsTest, ScoreTakesARareClassThatPacksWellButNoBomb) {
   if (TEXTMILL_SANITIZED) GTEST_SKIP() << "A sanitizer takes minutes for so many rows.";
   folder_.Write("rare.csv.zst", ZstdBomb("label,prediction\n1,1\n", "0,0\n", 40));
   EXPECT_THAT(Output("textmill score rare.csv.zst"), testing::HasSubstr("10000001"));
-  folder_.Write("bomb.csv.zst", ZstdBomb("label,prediction\n", "1,1\n"));
-  ExpectRefusal("score bomb.csv.zst", "bomb.csv.zst: the input is held in memory", 4000);
+  folder_.Write("bomb.csv.zst", ZstdBomb("label,prediction\n", "1,1\n", 1000));
+  ExpectRefusal("score bomb.csv.zst", "bomb.csv.zst: the input is held in memory", 1500);
 }
 
 TEST_F(LimitsTest, AJsonObjectIsRefusedBeforeItsValuesTakeMemory) {
