@@ -10,7 +10,7 @@ declare -A groups=(
            ca-certificates"
   [test]="libbenchmark-dev libgmock-dev libgtest-dev"
   [embed]="dpkg-dev file git libprotobuf-dev make python3"
-  [lint]="clang-22 clang-format-22 clang-tidy-22 shellcheck git"
+  [lint]="clang-format-22 clang-tidy-22 shellcheck git"
   [clang]="clang-22 libclang-rt-22-dev lld-22 llvm-22"
   [neon]="g++-aarch64-linux-gnu qemu-user"
   [browser]="chromium python3"

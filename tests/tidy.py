@@ -15,8 +15,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 UNITS = ROOT / "build/tidy"
 LONE_MARKS = ("int main(", "HWY_TARGET_INCLUDE", "sentencepiece_processor.h")
-PRECOMPILED = UNITS / "standard.pch"
-STANDARD_HEADERS = "algorithm charconv chrono cmath filesystem functional map mutex random variant"
 
 
 def place_of(path):
@@ -50,15 +48,6 @@ def groups_of(build_folders):
     return sorted(groups.items(), key=lambda group: -len(group[1]))
 
 
-def precompile_standard_headers():
-    """To parse them for each unit would take a third of the time."""
-    UNITS.mkdir(parents=True, exist_ok=True)
-    header = UNITS / "standard.h"
-    header.write_text("".join(f"#include <{name}>\n" for name in STANDARD_HEADERS.split()))
-    flags = ["-std=c++23", "-fpch-instantiate-templates", "-xc++-header"]
-    subprocess.run(["clang++-22", *flags, header, "-o", PRECOMPILED], check=True)
-
-
 def check(group):
     (place, flags), paths = group
     unit = paths[0]
@@ -69,8 +58,6 @@ def check(group):
         unit.write_text("".join(lines), encoding="utf-8")
     # The compiler's own warnings are the build's to report, file by file.
     command = ["clang-tidy-22", "--quiet", unit, "--", *flags, "-w"]
-    if unit.suffix != ".c":
-        command += ["-include-pch", PRECOMPILED, "-Xclang", "-fno-validate-pch"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(f"clang-tidy: {place}\n{result.stdout}{result.stderr}", flush=True)
@@ -78,6 +65,5 @@ def check(group):
 
 
 if __name__ == "__main__":
-    precompile_standard_headers()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         sys.exit(0 if all(list(pool.map(check, groups_of(sys.argv[1:])))) else 1)
