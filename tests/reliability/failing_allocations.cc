@@ -1,16 +1,19 @@
 // Replaces operator new for this test program, to count allocations and to make them fail.
 #include "reliability/failing_allocations.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <fcntl.h>
 #include <link.h>
 #include <sched.h>
 #include <unistd.h>
 
+#include <array>
+#include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <new>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "textmill/buffer.h"
 
@@ -22,13 +25,32 @@ using textmill::failing_allocation;
 
 std::atomic<int64_t> live_allocations = 0;
 
+// Where the code of Arrow and sentencepiece lies. To ask dladdr for each frame is too slow.
+struct LibraryCode {
+  LibraryCode() { dl_iterate_phdr(Add, this); }
+
+  static int Add(dl_phdr_info* object, size_t /*size*/, void* self) {
+    const std::string_view path = object->dlpi_name;
+    const auto names = [&](const char* part) { return path.contains(part); };
+    if (!names("/libarrow.") && !names("/libparquet.") && !names("/libsentencepiece")) return 0;
+    auto& code = *static_cast<LibraryCode*>(self);
+    for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+      if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
+      code.ranges.at(code.count++) = {object->dlpi_addr + segment.p_vaddr, segment.p_memsz};
+    }
+    return 0;
+  }
+
+  std::array<std::pair<uintptr_t, size_t>, 16> ranges{};
+  size_t count = 0;
+};
+
 bool IsInsideLibrary() {
+  static const LibraryCode code;
   void* frames[12];
   for (void* frame : std::span(frames, backtrace(frames, std::size(frames)))) {
-    dl_find_object found{};
-    if (_dl_find_object(frame, &found) != 0) continue;
-    for (const char* library : {"/libarrow.", "/libparquet.", "/libsentencepiece"}) {
-      if (std::strstr(found.dlfo_link_map->l_name, library) != nullptr) return true;
+    for (const auto& [start, size] : code.ranges) {
+      if (reinterpret_cast<uintptr_t>(frame) - start < size) return true;
     }
   }
   return false;
