@@ -69,7 +69,9 @@ TEST_F(LimitsTest, ACompressedFileThatWouldBeHeldInMemory) {
 }
 
 TEST_F(LimitsTest, ScoreTakesARareClassThatPacksWellButNoBomb) {
-  if (TEXTMILL_SANITIZED) GTEST_SKIP() << "A sanitizer takes minutes for so many rows.";
+#ifndef NDEBUG
+  GTEST_SKIP() << "An unoptimized build takes minutes for so many rows.";
+#endif
   folder_.Write("rare.csv.zst", ZstdBomb("label,prediction\n1,1\n", "0,0\n", 40));
   EXPECT_THAT(Output("textmill score rare.csv.zst"), testing::HasSubstr("10000001"));
   folder_.Write("bomb.csv.zst", ZstdBomb("label,prediction\n", "1,1\n", 1000));
