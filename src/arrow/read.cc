@@ -184,8 +184,7 @@ class FileChunks final : public ArrowChunks {
       : name_(stored->name()),
         format_(format),
         stored_(std::move(stored)),
-        size_(stored_->content() ? std::ssize(*stored_->content())
-                                 : stored_->file()->RegularSize().value_or(0)) {}
+        size_(stored_->size().value_or(0)) {}
 
   absl::Status Open() {
     return Call([&]() -> apache::Status {

@@ -22,9 +22,7 @@ inline uint64_t LittleEndian(std::string_view bytes) {
 class ByteCursor {
  public:
   explicit ByteCursor(const StoredBytes& stored)
-      : stored_(stored),
-        end_(stored.content() ? stored.content()->size()
-                              : stored.file()->RegularSize().value_or(0)) {}
+      : stored_(stored), end_(stored.size().value_or(0)) {}
 
   uint64_t offset() const { return offset_; }
   uint64_t left() const { return end_ - offset_; }

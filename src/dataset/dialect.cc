@@ -16,11 +16,10 @@ namespace {
 constexpr size_t kSampleRows = 50;
 constexpr size_t kMostTitleRows = 10;
 
-bool Has(std::string_view text, char c) { return text.contains(c); }
-
 std::optional<char> DelimiterOf(std::string_view text) {
   if (text == "tab" || text == "\\t") return '\t';
-  if (text.size() != 1 || (text[0] & 0x80) != 0 || Has("\"\r\n", text[0])) return std::nullopt;
+  if (text.size() != 1 || (text[0] & 0x80) != 0 || text.find_first_of("\"\r\n") == 0)
+    return std::nullopt;
   return text[0];
 }
 
@@ -171,8 +170,8 @@ absl::StatusOr<Dialect> FindDialect(RecordInput& input, Format format) {
 
 void QuotingJudge::NoteRow(std::string_view text) {
   column_is_always_quoted_ = false;
-  commas_explain_quotes_ = commas_explain_quotes_ && !Has(text, ',');
-  semicolons_explain_quotes_ = semicolons_explain_quotes_ && !Has(text, ';');
+  commas_explain_quotes_ = commas_explain_quotes_ && !text.contains(',');
+  semicolons_explain_quotes_ = semicolons_explain_quotes_ && !text.contains(';');
 }
 
 // A program that quotes leaves no quote mark in a bare field, and plain text hardly ever makes a
@@ -192,14 +191,14 @@ absl::StatusOr<bool> QuotingJudge::QuotesEncloseFields(RecordInput& input, Diale
     const bool could_be_plain = IsPlainRows(record->text, width);
     for (size_t i = 0; i < record->fields.size(); ++i) {
       const auto& [text, quoted, had_doubled_quotes, spaced] = record->fields[i];
-      if (!quoted && Has(text, '"')) return false;
+      if (!quoted && text.contains('"')) return false;
       if (had_doubled_quotes || (quoted && at_header)) return true;
       const bool spans = quoted && text.find_first_of("\t\r\n") != std::string_view::npos;
       if (spans && !could_be_plain) return record->fields.size() <= width;
       if (quoted && !quoted_column) quoted_column = i;
       if (text.empty() || (spans && width == 1)) continue;
-      commas_explain_quotes_ &= !spans && quoted == Has(text, ',');
-      semicolons_explain_quotes_ &= !spans && quoted == Has(text, ';');
+      commas_explain_quotes_ &= !spans && quoted == text.contains(',');
+      semicolons_explain_quotes_ &= !spans && quoted == text.contains(';');
       column_is_always_quoted_ &= !spans && (quoted || i != quoted_column);
     }
   }
